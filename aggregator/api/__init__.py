@@ -1,0 +1,1 @@
+"""Sync protocols, the JSON API and feeds of stories."""

@@ -1,0 +1,1 @@
+"""Bytes to clean items. No I/O."""

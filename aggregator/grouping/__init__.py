@@ -1,0 +1,1 @@
+"""Items in, stories and reasons out. No I/O."""

@@ -1,0 +1,1 @@
+"""The work that the scheduler, the pages and the commands set in motion."""

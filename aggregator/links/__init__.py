@@ -1,0 +1,1 @@
+"""Link-graph measures and source suggestions. No I/O."""

@@ -1,0 +1,1 @@
+"""An article page to its text, canonical URL and related links. No I/O."""

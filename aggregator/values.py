@@ -1,0 +1,73 @@
+"""Values that pass between the parts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    url: str
+    type: str = ""
+    length: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FeedItem:
+    """One item as a feed gave it, cleaned. Absent text is empty."""
+
+    title: str  # plain text
+    url: str = ""
+    guid: str = ""
+    author: str = ""
+    content: str = ""  # sanitised HTML
+    text: str = ""  # the content as plain text
+    published: datetime | None = None
+    enclosures: tuple[Enclosure, ...] = ()
+    image_url: str = ""
+    comments_url: str = ""
+    links: tuple[Link, ...] = ()  # those in the content
+
+
+class Method(StrEnum):
+    PUBLISHED = "published"
+    TUNED = "tuned"
+    EMBEDDINGS = "embeddings"
+
+
+class Strictness(StrEnum):
+    STRICT = "strict"
+    BALANCED = "balanced"
+    LOOSE = "loose"
+
+
+class FeedGrouping(StrEnum):
+    """How far one subscription's items may be grouped."""
+
+    FULL = "full"
+    COPIES = "copies"
+    NEVER = "never"
+
+
+class PairKind(StrEnum):
+    SAME_ADDRESS = "address"  # one article, by canonical URL
+    SAME_TEXT = "text"  # one article, by shingles
+    REPORT = "report"  # perhaps two reports of one event
+    APART = "apart"  # a guard forbids one story
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """What scoring found about two items; `first` is the lower id."""
+
+    first: int
+    second: int
+    kind: PairKind
+    score: float  # 0 to 1
+    evidence: bytes = b""  # the computation behind the score, packed by `grouping`
