@@ -1,0 +1,112 @@
+"""Many requests at once."""
+
+import logging
+import threading
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping
+from typing import Generic, Self, TypeVar
+from urllib.parse import urlsplit
+
+from aggregator.errors import FetchError
+from aggregator.fetch.client import Download, Fetcher
+from aggregator.fetch.messages import Reply, Request
+
+log = logging.getLogger(__name__)
+
+Key = TypeVar("Key")
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+class Downloads(Generic[Key]):
+    """Runs requests in the background, and hands their results over as they finish.
+
+    Hosts take turns, so a slow one holds up only its own requests. No more are started while
+    results wait to be taken. Leaving the `with` block abandons the rest at once.
+    """
+
+    def __init__(self, fetcher: Fetcher) -> None:
+        self._fetcher = fetcher
+        self._changed = threading.Condition()
+        self._waiting: dict[str, deque[tuple[Key, Request]]] = {}
+        self._running: Counter[str] = Counter()
+        self._finished: deque[tuple[Key, Download | FetchError]] = deque()
+        self._closed = False
+        self.outstanding = 0  # added and not yet taken
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._closed = True
+            self._waiting.clear()
+            self._discard_finished()
+
+    def add(self, key: Key, request: Request) -> None:
+        with self._changed:
+            self.outstanding += 1
+            self._waiting.setdefault(host_of(request.url), deque()).append((key, request))
+            self._start_more()
+
+    def take(self, timeout: float | None = None) -> tuple[Key, Reply | FetchError] | None:
+        """The next result, or None if there is none within `timeout` seconds."""
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._finished, timeout):
+                return None
+            key, result = self._finished.popleft()
+            self.outstanding -= 1
+            self._start_more()
+        return key, result.load() if isinstance(result, Download) else result
+
+    def _start_more(self) -> None:
+        limits = self._fetcher.limits
+        while self._running.total() < limits.concurrency and len(self._finished) < limits.concurrency:
+            host = next((host for host in self._waiting if self._running[host] < limits.per_host), None)
+            if host is None:
+                return
+            line = self._waiting.pop(host)
+            key, request = line.popleft()
+            if line:
+                self._waiting[host] = line  # now last in turn
+            self._running[host] += 1
+            # Daemon threads, so that a stalled server cannot delay the end of the process.
+            threading.Thread(target=self._run, args=(host, key, request), name="fetch", daemon=True).start()
+
+    def _run(self, host: str, key: Key, request: Request) -> None:
+        result: Download | FetchError
+        try:
+            result = self._fetcher.download(request)
+        except FetchError as error:
+            result = FetchError(str(error))  # without the traceback, whose frames hold buffers
+        except Exception as error:
+            log.error("A request to %s failed with %s", host, type(error).__name__)
+            result = FetchError(f"The request failed unexpectedly ({type(error).__name__}).")
+        with self._changed:
+            self._running -= Counter([host])
+            self._finished.append((key, result))
+            if self._closed:
+                self._discard_finished()
+            self._start_more()
+            self._changed.notify()
+
+    def _discard_finished(self) -> None:
+        while self._finished:
+            _, result = self._finished.pop()
+            if isinstance(result, Download):
+                result.body.close()
+
+
+def fetch_all(fetcher: Fetcher, requests: Mapping[Key, Request]) -> Iterator[tuple[Key, Reply | FetchError]]:
+    """Each request's key and result, in the order in which they finish."""
+    with Downloads[Key](fetcher) as downloads:
+        for key, request in requests.items():
+            downloads.add(key, request)
+        while downloads.outstanding:
+            if result := downloads.take():
+                yield result

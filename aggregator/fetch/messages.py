@@ -1,0 +1,90 @@
+"""What is asked of a server, what comes back, and the limits on both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Self
+
+from aggregator.errors import FetchError
+
+FEED_TYPES = (
+    "application/atom+xml, application/rss+xml, application/feed+json, "
+    "application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8"
+)
+
+_STATUS_MEANINGS = {
+    401: "The server wants a user name and password, or refused the ones given",
+    403: "The server refuses access",
+    404: "There is nothing at this address",
+    407: "The proxy wants a user name and password, or refused the ones given",
+    410: "The publisher has removed this address for good",
+    429: "The server asks for fewer requests",
+    503: "The server is unavailable for now",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    timeout: float = 30  # seconds for a whole request, from name look-up to last byte
+    max_bytes: int = 32_000_000  # of a body, both as sent and decompressed
+    concurrency: int = 16
+    per_host: int = 4
+    host_gap: float = 0.5  # seconds between requests to one public host
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Access:
+    """One feed's secrets. They have no repr, so that no log or traceback can show them."""
+
+    username: str = ""
+    password: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    proxy: str = ""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Request:
+    url: str
+    allow_private: bool = False
+    accept: str = "*/*"
+    etag: str = ""
+    last_modified: str = ""
+    access: Access = field(default_factory=Access)
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes | None = None  # makes it a POST, which follows no redirect
+    max_bytes: int | None = None
+    timeout: float | None = None
+    interactive: bool = False  # a person is waiting, so it is not paced
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Reply:
+    url: str  # after redirects
+    status: int
+    headers: Mapping[str, str]  # names in lower case
+    body: bytes = b""  # read only on success
+    moved_to: str = ""  # the address to use from now on, after permanent redirects
+    private: bool = False  # every hop was on a private address
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    def require_success(self) -> Self:
+        if not self.ok:
+            raise FetchError(f"{_meaning(self.status)} (HTTP {self.status}).")
+        return self
+
+
+def _meaning(status: int) -> str:
+    if status in _STATUS_MEANINGS:
+        return _STATUS_MEANINGS[status]
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return "The server has a fault"
+    if status >= HTTPStatus.BAD_REQUEST:
+        return "The server refused the request"
+    return "The server sent a redirect, or no content, in place of an answer"
