@@ -1,0 +1,52 @@
+"""An article page to its text, canonical address and related links."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from aggregator.citations import PlacedLink
+from aggregator.pages.markup import base_address, canonical_address, headline, parse_page, web_address
+from aggregator.pages.related import related_links
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str
+    canonical_url: str  # empty when the page declares none
+    text: str  # empty when the page has no main text
+    links: tuple[PlacedLink, ...]
+
+
+def read_article(body: bytes, url: str, content_type: str = "") -> Article:
+    """Raises InputError if the bytes are not a web page, or are past a limit."""
+    tree = parse_page(body, content_type)
+    text = _extract(deepcopy(tree), output_format="txt")
+    return Article(headline(tree), canonical_address(tree, url), text, related_links(tree, url, text))
+
+
+def main_html(body: bytes, url: str, content_type: str = "") -> str:
+    """The article without its frame. It keeps unsafe links: sanitise it before showing it."""
+    tree = parse_page(body, content_type)
+    base = base_address(tree, url)
+    # trafilatura resolves relative links against the site's root, not the page.
+    for element in tree.iter("a", "img"):
+        for name in ("href", "src", "data-src"):
+            if reference := element.get(name):
+                element.set(name, web_address(reference, base))
+    return _extract(tree, output_format="html")
+
+
+def _extract(tree: HtmlElement, output_format: str) -> str:
+    import trafilatura
+
+    rich = output_format == "html"
+    extracted = trafilatura.extract(
+        tree,
+        output_format=output_format,
+        include_comments=False,
+        include_links=rich,
+        include_images=rich,
+        include_formatting=rich,
+    )
+    return extracted or ""

@@ -1,0 +1,131 @@
+"""The links of an article that say what it is about. The rules are described in docs/links.md."""
+
+import re
+from collections import Counter
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+from lxml.html import HtmlElement
+
+from aggregator.citations import PlacedLink
+from aggregator.pages import regions
+from aggregator.pages.blocks import Block, place_links, read_blocks
+from aggregator.pages.markup import base_address, canonical_address, headline, is_home_page
+
+MAX_RELATED_LINKS = 100
+
+_PROSE_LENGTH = 50  # unlinked characters that make a block a paragraph of prose
+_BODY_SHARE = 0.8  # of the article's prose, that its element must hold
+_HEADLINE_LENGTH = 20
+_SERVICE_PATH = re.compile(
+    r"/(tags?|topics?|category|authors?|people|profile|search|login|sign-?(in|up)|register|subscri\w+|newsletters?"
+    r"|share|sharer|intent|privacy[\w-]*|terms[\w-]*|contact(-us)?|donate)(/|\.|$)|\.(jpe?g|png|gif|webp|svg)$",
+    re.IGNORECASE,
+)
+_HANDLE = re.compile(r"[@#]\w+")
+
+
+def related_links(tree: HtmlElement, url: str, main_text: str) -> tuple[PlacedLink, ...]:
+    """Each related address once, at the first place where it has words."""
+    blocks = read_blocks(tree)
+    layout = _Layout(tree, blocks, main_text)
+    own = {_place(address) for address in (url, canonical_address(tree, url)) if address}
+    found: dict[str, PlacedLink] = {}
+    for block, element, link in place_links(blocks, base_address(tree, url)):
+        if link.url not in found and _could_be_related(link, own) and layout.relates(block, element, link):
+            found[link.url] = link
+            if len(found) == MAX_RELATED_LINKS:
+                break
+    return tuple(found.values())
+
+
+class _Layout:
+    """Where a page's article is, and what surrounds it."""
+
+    def __init__(self, tree: HtmlElement, blocks: list[Block], main_text: str) -> None:
+        self._is_furniture = cache(regions.is_furniture)
+        self._is_related_box = cache(regions.is_related_box)
+        self._is_margin = cache(regions.is_margin)
+        prose = _article_prose(blocks, main_text)
+        self._prose = {block.element for block in prose}
+        self._body = _element_holding(prose, tree)
+        # Whatever a wrapper of the whole article is called ("has-sidebar", "tag-politics") says nothing.
+        self._wrappers = {self._body, *self._body.iterancestors()}
+        self._headline_words = _words(headline(tree))
+        repeated = Counter(word for block in prose for word in _words(block.text))
+        # Words of four letters are mostly grammar.
+        self._subject_words = self._headline_words | {
+            word for word, count in repeated.items() if count > 1 and len(word) != 4
+        }
+
+    def relates(self, block: Block, element: HtmlElement, link: PlacedLink) -> bool:
+        path = [element, *element.iterancestors()]
+        boxes = [box for box in path if box not in self._wrappers]
+        if any(map(self._is_furniture, boxes)) or regions.is_appeal(block.text):
+            return False
+        in_body = bool(self._prose) and self._body in path
+        in_sentence = block.unlinked_length >= _PROSE_LENGTH / 4
+        if block.element in self._prose or (in_body and in_sentence):
+            return True
+        if is_home_page(link.url) or len(link.anchor) < _HEADLINE_LENGTH:
+            return in_body and regions.introduces_related(block.text)
+        words = _words(f"{link.anchor} {unquote(urlsplit(link.url).path)}")
+        if in_body or any(map(self._is_related_box, boxes)):
+            return bool(words & self._subject_words)
+        return len(_words(link.anchor) & self._headline_words) >= 2 and not any(map(self._is_margin, boxes))
+
+
+def _article_prose(blocks: list[Block], main_text: str) -> list[Block]:
+    """The paragraphs that the main text was taken from, and any others in the same style."""
+    letters = _letters(main_text)
+    paragraphs = [block for block in blocks if block.unlinked_length >= _PROSE_LENGTH]
+    taken = {block.element for block in paragraphs if _letters(block.text)[:_PROSE_LENGTH] in letters}
+    # The main text can stop short where adverts cut an article into pieces.
+    styles = {style for style, count in Counter(map(_style, taken)).items() if style and count > 1}
+    return [block for block in paragraphs if block.element in taken or _style(block.element) in styles]
+
+
+def _style(element: HtmlElement) -> str:
+    parent = element.getparent()
+    classes = f"{'' if parent is None else parent.get('class', '')}>{element.get('class', '')}"
+    return "" if classes == ">" else f"{element.tag} {classes}"
+
+
+def _element_holding(prose: list[Block], tree: HtmlElement) -> HtmlElement:
+    """The smallest element around most of the prose."""
+    held: Counter[HtmlElement] = Counter()
+    for block in prose:
+        for element in (block.element, *block.element.iterancestors()):
+            held[element] += block.unlinked_length
+    enough = [element for element in held if held[element] >= _BODY_SHARE * held[tree] and element.tag != "p"]
+    return max(enough, key=lambda element: sum(1 for _ in element.iterancestors()), default=tree)
+
+
+def _could_be_related(link: PlacedLink, own: set[str]) -> bool:
+    if not link.anchor or _HANDLE.fullmatch(link.anchor) or _place(link.url) in own:
+        return False
+    parts = urlsplit(link.url)
+    # "Us on Example" leads to a profile there: example.com/name.
+    if link.anchor.casefold() in parts.netloc.split(".") and re.fullmatch(r"/[\w.@]+/?", parts.path):
+        return False
+    # A sharing link, whoever runs the service, carries the page's own address.
+    query = unquote(parts.query)
+    return not _SERVICE_PATH.search(parts.path) and not any(place in query for place in own)
+
+
+def _place(url: str) -> str:
+    """An address without its scheme, and without its query unless that alone names the page."""
+    parts = urlsplit(url)
+    path = parts.path.rstrip("/")
+    names_page = bool(re.search(r"\w-\w|\d", path))
+    return f"{parts.netloc}{path}" + (f"?{parts.query}" if parts.query and not names_page else "")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text)
+
+
+def _words(text: str) -> set[str]:
+    """Rough stems in any language: the start of each longer word, or pairs of ideographs."""
+    ideographs = re.findall(r"(?=([\u3400-\u9fff]{2}|[\uac00-\ud7a3]{2}))", text)
+    return {word[:6] for word in re.findall(r"[^\W\d_]{4,}", text.casefold())} | set(ideographs)
