@@ -1,0 +1,28 @@
+from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, UniqueConstraint
+
+from aggregator.store.tables.base import Id, Time, id_column, metadata
+
+SHARED = 0
+
+feeds = Table(
+    "feeds",
+    metadata,
+    id_column(),
+    Column("url", Text, nullable=False),
+    # What one user's credentials fetch is theirs alone; any other feed is SHARED.
+    Column("owner_id", Id, nullable=False, default=SHARED),
+    Column("access", JSON(none_as_null=True)),
+    Column("allow_private", Boolean, nullable=False, default=False),
+    Column("title", Text, nullable=False, default=""),
+    Column("site_url", Text, nullable=False, default=""),
+    Column("icon_url", Text, nullable=False, default=""),
+    Column("next_poll_at", Time, nullable=False, index=True),
+    Column("polled_at", Time),
+    Column("succeeded_at", Time),
+    Column("last_item_at", Time),
+    Column("error", Text),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("retired", Boolean, nullable=False, default=False),
+    UniqueConstraint("url", "owner_id"),
+    sqlite_autoincrement=True,
+)

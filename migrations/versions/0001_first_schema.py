@@ -1,0 +1,212 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "counters",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", ID, nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_counters"),
+    )
+    op.create_table(
+        "feeds",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("owner_id", ID, nullable=False),
+        sa.Column("access", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("allow_private", sa.Boolean(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("site_url", sa.Text(), nullable=False),
+        sa.Column("icon_url", sa.Text(), nullable=False),
+        sa.Column("next_poll_at", sa.BigInteger(), nullable=False),
+        sa.Column("polled_at", sa.BigInteger(), nullable=True),
+        sa.Column("succeeded_at", sa.BigInteger(), nullable=True),
+        sa.Column("last_item_at", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_feeds"),
+        sa.UniqueConstraint("url", "owner_id", name="uq_feeds_url_owner_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_feeds_next_poll_at", "feeds", ["next_poll_at"])
+    op.create_table(
+        "users",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("is_admin", sa.Boolean(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("preferences", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_users"),
+        sa.UniqueConstraint("name", name="uq_users_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "folders",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_folders_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_folders"),
+        sa.UniqueConstraint("user_id", "name", name="uq_folders_user_id_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "items",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("feed_id", ID, autoincrement=False, nullable=False),
+        sa.Column("published_at", sa.BigInteger(), nullable=False),
+        sa.Column("arrived_at", sa.BigInteger(), nullable=False),
+        sa.Column("edited_at", sa.BigInteger(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("scored", sa.Boolean(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("image_url", sa.Text(), nullable=False),
+        sa.Column("comments_url", sa.Text(), nullable=False),
+        sa.Column("enclosures", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(["feed_id"], ["feeds.id"], name="fk_items_feed_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_items"),
+    )
+    op.create_index("ix_items_feed_id", "items", ["feed_id", "published_at"])
+    op.create_index("ix_items_published_at", "items", ["published_at"])
+    op.create_index(
+        "ix_items_unscored",
+        "items",
+        ["id"],
+        sqlite_where=sa.text("scored = 0"),
+        postgresql_where=sa.text("NOT scored"),
+    )
+    op.create_table(
+        "item_bodies",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_item_bodies_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_bodies"),
+    )
+    op.create_table(
+        "subscriptions",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("feed_id", ID, autoincrement=False, nullable=False),
+        sa.Column("folder_id", ID, nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("grouping", sa.Text(), nullable=False),
+        sa.Column("preferred", sa.Boolean(), nullable=False),
+        sa.Column("full_text", sa.Boolean(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("unread_in_feed", sa.Integer(), nullable=False),
+        sa.Column("unread_in_folder", sa.Integer(), nullable=False),
+        sa.Column("unread_overall", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["feed_id"], ["feeds.id"], name="fk_subscriptions_feed_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["folder_id"], ["folders.id"], name="fk_subscriptions_folder_id", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_subscriptions_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_subscriptions"),
+        sa.UniqueConstraint("user_id", "feed_id", name="uq_subscriptions_user_id_feed_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_subscriptions_feed_id", "subscriptions", ["feed_id"])
+    op.create_table(
+        "entries",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("subscription_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("published_at", sa.BigInteger(), nullable=False),
+        sa.Column("arrived_at", sa.BigInteger(), nullable=False),
+        sa.Column("read_at", sa.BigInteger(), nullable=True),
+        sa.Column("starred_at", sa.BigInteger(), nullable=True),
+        sa.Column("muted", sa.Boolean(), nullable=False),
+        sa.Column("skipped", sa.Boolean(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("linked", sa.Boolean(), nullable=False),
+        sa.Column("story_id", ID, nullable=False),
+        sa.Column("centrality", sa.Float(), nullable=False),
+        sa.Column("is_copy", sa.Boolean(), nullable=False),
+        sa.Column("story_at", sa.BigInteger(), nullable=False),
+        sa.Column("story_unread", sa.Boolean(), nullable=False),
+        sa.Column("heads", sa.SmallInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_entries_item_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["subscription_id"], ["subscriptions.id"], name="fk_entries_subscription_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_entries_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_entries"),
+        sa.UniqueConstraint("item_id", "user_id", name="uq_entries_item_id_user_id"),
+    )
+    op.create_index("ix_entries_by_feed", "entries", ["subscription_id", "story_at", "story_id"])
+    op.create_index(
+        "ix_entries_leads",
+        "entries",
+        ["user_id", "story_at", "story_id"],
+        sqlite_where=sa.text("heads = 3"),
+        postgresql_where=sa.text("heads = 3"),
+    )
+    op.create_index(
+        "ix_entries_read",
+        "entries",
+        ["user_id", "read_at", "story_id"],
+        sqlite_where=sa.text("read_at IS NOT NULL"),
+        postgresql_where=sa.text("read_at IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_entries_starred",
+        "entries",
+        ["user_id", "starred_at"],
+        sqlite_where=sa.text("starred_at IS NOT NULL"),
+        postgresql_where=sa.text("starred_at IS NOT NULL"),
+    )
+    op.create_index("ix_entries_story_id", "entries", ["story_id"])
+    op.create_index(
+        "ix_entries_unlinked",
+        "entries",
+        ["user_id", "id"],
+        sqlite_where=sa.text("linked = 0"),
+        postgresql_where=sa.text("NOT linked"),
+    )
+    op.create_index(
+        "ix_entries_unread_by_feed",
+        "entries",
+        ["subscription_id", "story_at", "story_id"],
+        sqlite_where=sa.text("story_unread IS 1"),
+        postgresql_where=sa.text("story_unread IS true"),
+    )
+    op.create_index(
+        "ix_entries_unread_leads",
+        "entries",
+        ["user_id", "story_at", "story_id"],
+        sqlite_where=sa.text("heads = 3 AND story_unread IS 1"),
+        postgresql_where=sa.text("heads = 3 AND story_unread IS true"),
+    )
+    op.create_index("ix_entries_user_id", "entries", ["user_id", "id"])
+    op.create_table(
+        "entry_tags",
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_entry_tags_entry_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_entry_tags_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("entry_id", "tag", name="pk_entry_tags"),
+    )
+    op.create_index("ix_entry_tags_user_id", "entry_tags", ["user_id", "tag"])
