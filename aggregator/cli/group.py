@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aggregator.cli.invocation import invocation, new_app
+from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
+from aggregator.cli.output import print_json
+from aggregator.grouping.linkage import link
+from aggregator.labelled import read_news_file
+from aggregator.values import Strictness
+
+app = new_app()
+
+
+@app.command()
+def group(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="JSON Lines of id, source, published, title, summary, url.")],
+    method: MethodOption = None,
+    strictness: Strictness = Strictness.BALANCED,
+    weights: WeightsOption = None,
+) -> None:
+    """Group a file of items into stories, as polling would. Needs no database."""
+    news = read_news_file(file)
+    pairs = scored_pairs(invocation(context), news, method, weights)
+    stories = {
+        member: story[0] for story in link(range(len(news.ids)), pairs, strictness) for member in story
+    }
+    for position, item_id in enumerate(news.ids):
+        print_json({"id": item_id, "story": news.ids[stories[position]]})

@@ -1,0 +1,125 @@
+"""Pairs to stories, by average linkage: an item must suit a story as a whole, so stories do not chain."""
+
+import heapq
+from collections.abc import Iterable
+
+from aggregator.values import Pair, PairKind, Strictness
+
+THRESHOLDS = {Strictness.STRICT: 0.6, Strictness.BALANCED: 0.42, Strictness.LOOSE: 0.28}
+# No two groups join unless some pair across them reaches this.
+JOINING = min(THRESHOLDS.values())
+# Scores for which the items' related links could change the outcome.
+BORDERLINE = (0.15, 0.6)
+# Scoring keeps only so many pairs an item, so in a larger story a missing pair is not a low one.
+MOST_PAIRS = 40
+
+_COPIES = (PairKind.SAME_ADDRESS, PairKind.SAME_TEXT)
+
+
+class _Groups:
+    """Groups named by their lowest member, with the summed scores and the bans between them."""
+
+    def __init__(self, members: Iterable[int]) -> None:
+        self.members = {member: [member] for member in members}
+        self.of = {member: member for member in self.members}
+        self.totals: dict[int, dict[int, float]] = {member: {} for member in self.members}
+        self.banned: dict[int, set[int]] = {member: set() for member in self.members}
+
+    def known(self, ends: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        return sorted((min(a, b), max(a, b)) for a, b in ends if a != b and a in self.of and b in self.of)
+
+    def ban(self, first: int, second: int) -> None:
+        a, b = self.of[first], self.of[second]
+        if a != b:
+            self.banned[a].add(b)
+            self.banned[b].add(a)
+
+    def join(self, first: int, second: int) -> bool:
+        kept, gone = sorted((self.of[first], self.of[second]))
+        if kept == gone or gone in self.banned[kept]:
+            return False
+        for other in self.banned.pop(gone):
+            self.banned[other].remove(gone)
+            self.ban(kept, other)
+        for other, total in self.totals.pop(gone).items():
+            del self.totals[other][gone]
+            if other != kept:
+                self.totals[kept][other] = self.totals[other][kept] = self.totals[kept].get(other, 0) + total
+        for member in self.members[gone]:
+            self.of[member] = kept
+        self.members[kept] += self.members.pop(gone)
+        return True
+
+    def average(self, a: int, b: int) -> float:
+        smaller, larger = sorted((len(self.members[a]), len(self.members[b])))
+        return self.totals[a][b] / (smaller * min(larger, MOST_PAIRS // 2))
+
+
+def link(
+    members: Iterable[int],
+    pairs: Iterable[Pair],
+    strictness: Strictness = Strictness.BALANCED,
+    *,
+    together: Iterable[tuple[int, int]] = (),
+    apart: Iterable[tuple[int, int]] = (),
+) -> list[list[int]]:
+    """Every member's group, in order of id.
+
+    From strongest to weakest: `apart`, `together`, copies, guards, scores.
+    """
+    return link_at(members, pairs, THRESHOLDS[strictness], together=together, apart=apart)
+
+
+def link_at(
+    members: Iterable[int],
+    pairs: Iterable[Pair],
+    threshold: float,
+    *,
+    together: Iterable[tuple[int, int]] = (),
+    apart: Iterable[tuple[int, int]] = (),
+) -> list[list[int]]:
+    groups = _Groups(members)
+    inside = [pair for pair in pairs if pair.first in groups.of and pair.second in groups.of]
+    inside.sort(key=lambda pair: (pair.first, pair.second))
+    for pair in inside:
+        if pair.kind is not PairKind.APART:
+            groups.totals[pair.first][pair.second] = groups.totals[pair.second][pair.first] = pair.score
+    for ends in groups.known(apart):
+        groups.ban(*ends)
+    for ends in groups.known(together):
+        groups.join(*ends)
+    for pair in inside:
+        if pair.kind in _COPIES:
+            groups.join(pair.first, pair.second)
+    for pair in inside:
+        if pair.kind is PairKind.APART:
+            groups.ban(pair.first, pair.second)
+    _join_closest(groups, threshold)
+    return sorted(sorted(group) for group in groups.members.values())
+
+
+def _join_closest(groups: _Groups, threshold: float) -> None:
+    queue: list[tuple[float, int, int]] = []
+
+    def offer(group: int) -> None:
+        for other in groups.totals[group]:
+            if (average := groups.average(group, other)) >= threshold:
+                heapq.heappush(queue, (-average, min(group, other), max(group, other)))
+
+    for group in groups.members:
+        offer(group)
+    while queue:
+        negated, a, b = heapq.heappop(queue)
+        is_current = a in groups.members and b in groups.members and groups.average(a, b) == -negated
+        if is_current and groups.join(a, b):
+            offer(a)
+
+
+def representative(members: Iterable[int], pairs: Iterable[Pair]) -> int:
+    """The member most like the others; of equals, the first to arrive."""
+    totals = dict.fromkeys(sorted(members), 0.0)
+    for pair in pairs:
+        if pair.kind is not PairKind.APART and pair.first in totals and pair.second in totals:
+            totals[pair.first] += pair.score
+            totals[pair.second] += pair.score
+    return max(totals, key=totals.__getitem__)
