@@ -6,15 +6,15 @@ from urllib.parse import unquote
 import regex
 
 _STOP_WORDS = """
-a about above after again against all also although am among an and another any are aren't as at
-be because been before being below between both but by can can't cannot could couldn't did didn't do does
-doesn't doing don't down during each either else ever every few for from further had hadn't has hasn't have
-haven't having he her here hers herself him himself his how however i if in into is isn't it its itself just
-may me might more most much must my myself neither no nor not now of off on once only onto or other ought our
-ours ourselves out over own per same shall she should shouldn't since so some such than that the their theirs
-them themselves then there these they this those though through to too toward towards under until up upon us
-very via was wasn't we were weren't what when where whether which while who whom whose why will with within
-without won't would wouldn't yet you your yours yourself yourselves
+a about above after again against all also although am among an and another any are aren't as at be
+because been before being below between both but by can can't cannot could couldn't did didn't do does
+doesn't doing don't down during each either else ever every few for from further had hadn't has hasn't
+have haven't having he her here hers herself him himself his how however i if in into is isn't it its
+itself just may me might more most much must my myself neither no nor not now of off on once only onto or
+other ought our ours ourselves out over own per s same shall she should shouldn't since so some such than
+that the their theirs them themselves then there these they this those though through to too toward
+towards under until up upon us very via was wasn't we were weren't what when where whether which while
+who whom whose why will with within without won't would wouldn't yet you your yours yourself yourselves
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
