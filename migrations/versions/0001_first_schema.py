@@ -39,6 +39,32 @@ def upgrade() -> None:
     )
     op.create_index("ix_feeds_next_poll_at", "feeds", ["next_poll_at"])
     op.create_table(
+        "page_cache",
+        sa.Column("key", ID, autoincrement=False, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_page_cache"),
+    )
+    op.create_index("ix_page_cache_expires_at", "page_cache", ["expires_at"])
+    op.create_table(
+        "page_pauses",
+        sa.Column("site", ID, autoincrement=False, nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("site", name="pk_page_pauses"),
+    )
+    op.create_table(
+        "page_requests",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("made", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name="pk_page_requests"),
+    )
+    op.create_table(
+        "signing_keys",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_signing_keys"),
+    )
+    op.create_table(
         "users",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -50,6 +76,25 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name="uq_users_name"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "app_passwords",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("fever_digest", sa.Text(), nullable=False),
+        sa.Column("every_item", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("used_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_app_passwords_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_app_passwords"),
+        sa.UniqueConstraint("digest", name="uq_app_passwords_digest"),
+        sa.UniqueConstraint("fever_digest", name="uq_app_passwords_fever_digest"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_app_passwords_user_id", "app_passwords", ["user_id"])
     op.create_table(
         "folders",
         sa.Column("id", ID, nullable=False),
@@ -89,11 +134,88 @@ def upgrade() -> None:
         postgresql_where=sa.text("NOT scored"),
     )
     op.create_table(
+        "sessions",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("browser", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("used_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_sessions_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_sessions"),
+        sa.UniqueConstraint("digest", name="uq_sessions_digest"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_sessions_user_id", "sessions", ["user_id"])
+    op.create_table(
+        "sightings",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("feed_id", ID, autoincrement=False, nullable=False),
+        sa.Column("item_id", ID, nullable=True),
+        sa.Column("guid", sa.BigInteger(), nullable=False),
+        sa.Column("link", sa.BigInteger(), nullable=False),
+        sa.Column("title", sa.BigInteger(), nullable=False),
+        sa.Column("date", sa.BigInteger(), nullable=False),
+        sa.Column("text", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("left_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["feed_id"], ["feeds.id"], name="fk_sightings_feed_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_sightings"),
+    )
+    op.create_index("ix_sightings_feed_id", "sightings", ["feed_id"])
+    op.create_table(
+        "citations",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("target", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_citations_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("item_id", "target", name="pk_citations"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_citations_target", "citations", ["target"])
+    op.create_table(
+        "item_addresses",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("address", sa.BigInteger(), nullable=True),
+        sa.Column("canonical", sa.BigInteger(), nullable=True),
+        sa.Column("edited_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_item_addresses_item_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_addresses"),
+    )
+    op.create_index("ix_item_addresses_address", "item_addresses", ["address"])
+    op.create_index(
+        "ix_item_addresses_canonical",
+        "item_addresses",
+        ["canonical"],
+        sqlite_where=sa.text("canonical IS NOT NULL"),
+        postgresql_where=sa.text("canonical IS NOT NULL"),
+    )
+    op.create_table(
         "item_bodies",
         sa.Column("item_id", ID, autoincrement=False, nullable=False),
         sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_item_bodies_item_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("item_id", name="pk_item_bodies"),
+    )
+    op.create_table(
+        "item_full_texts",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tried_at", sa.BigInteger(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_item_full_texts_item_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_full_texts"),
+    )
+    op.create_table(
+        "item_pages",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("tried_at", sa.BigInteger(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_item_pages_item_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_pages"),
     )
     op.create_table(
         "subscriptions",
