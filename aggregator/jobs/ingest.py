@@ -1,0 +1,56 @@
+"""Store what a poll brought: new items once, edited ones in place."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from aggregator.feeds.document import ParsedFeed
+from aggregator.feeds.identity import Marks, distinct, match, revision_of
+from aggregator.store.database import Connection
+from aggregator.store.items import add_items, update_items
+from aggregator.store.sightings import (
+    Sighting,
+    add_sightings,
+    forget_sightings,
+    mark_left,
+    related_sightings,
+    replace_sightings,
+)
+
+# How long a pruned item is still recognised after its feed last listed it.
+REMEMBERED_FOR = timedelta(days=180)
+
+
+class Ingested(NamedTuple):
+    added: int
+    updated: int
+
+
+def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> Ingested:
+    listed = distinct(parsed.items)
+    if not listed:
+        return Ingested(0, 0)  # more often a publisher's hiccup than the end of every item
+    incoming = [marks for _, marks in listed]
+    known = related_sightings(db, feed_id, incoming)
+    matched = match(incoming, [Marks(*each.sighting.marks) for each in known])
+
+    changed, edited = {}, {}
+    for new, old in matched.items():
+        (item, marks), before = listed[new], known[old]
+        sighting = Sighting(before.sighting.item_id, marks, revision_of(item))
+        if before.has_left or sighting != before.sighting:
+            changed[before.id] = sighting
+        if sighting.item_id and sighting.revision != before.sighting.revision:
+            edited[sighting.item_id] = item
+    update_items(db, edited, now)
+    replace_sightings(db, changed)
+
+    fresh = [each for position, each in enumerate(listed) if position not in matched]
+    item_ids = add_items(db, feed_id, [item for item, _ in fresh], now)
+    stored = zip(item_ids, fresh, strict=True)
+    add_sightings(db, feed_id, [Sighting(key, marks, revision_of(item)) for key, (item, marks) in stored])
+
+    still_listed = set(matched.values())
+    if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:
+        mark_left(db, left, now)
+        forget_sightings(db, feed_id, now - REMEMBERED_FOR)
+    return Ingested(len(fresh), len(edited))
