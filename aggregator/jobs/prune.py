@@ -1,0 +1,34 @@
+"""Retention, in transactions short enough that nobody waits."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from threading import Event
+
+from aggregator.settings import Settings
+from aggregator.store.database import Database
+from aggregator.store.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
+from aggregator.store.users import list_users
+
+
+def prune(database: Database, settings: Settings, now: datetime, stop: Event) -> int:
+    """Returns how many items were deleted."""
+    with database.write() as db:
+        prune_abandoned_feeds(db)
+        users = list_users(db)
+    if not settings.retention.days:
+        return 0
+    cutoff = now - timedelta(days=settings.retention.days)
+    for user in users:
+        _in_batches(database, partial(prune_stories, user_id=user.id, cutoff=cutoff), stop)
+    return _in_batches(database, partial(prune_items, cutoff=cutoff), stop)
+
+
+def _in_batches(database: Database, step: Callable[..., Pruned], stop: Event) -> int:
+    total = 0
+    after: int | None = 0
+    while after is not None and not stop.is_set():
+        with database.write() as db:
+            removed, after = step(db, after=after)
+        total += removed
+    return total

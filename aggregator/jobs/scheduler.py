@@ -1,0 +1,80 @@
+"""Ticks the background jobs. Due times live in the database, so a tick only says "do what is due"."""
+
+import logging
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, timedelta
+from typing import Self
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from aggregator.clock import utc_now
+from aggregator.errors import AggregatorError
+from aggregator.settings import Settings
+from aggregator.store.database import Database
+
+log = logging.getLogger(__name__)
+
+FAILURES_WHEN_STALLED = 3
+_HEARTBEAT = timedelta(seconds=2)
+_SILENCE_WHEN_DEAD = timedelta(seconds=30)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """`run` does whatever is due, returns soon after its event is set, and is safe in two processes."""
+
+    name: str
+    every: timedelta
+    run: Callable[[Database, Settings, threading.Event], object]
+
+
+class Scheduler:
+    def __init__(self, database: Database, settings: Settings, tasks: Sequence[Task]) -> None:
+        self._database, self._settings = database, settings
+        self._stop = threading.Event()
+        self._failures = Counter[str]()
+        self._beat_at = utc_now()
+        # A job that outlasts its interval is normal here, and APScheduler warns of every tick it skips.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self._ticker = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(len(tasks) + 1)},
+            job_defaults={"coalesce": True, "misfire_grace_time": None},
+        )
+        self._ticker.add_job(self._beat, "interval", seconds=_HEARTBEAT.total_seconds())
+        for task in tasks:
+            seconds = task.every.total_seconds()
+            self._ticker.add_job(self._run, "interval", [task], seconds=seconds, next_run_time=utc_now())
+
+    def __enter__(self) -> Self:
+        self._ticker.start()
+        return self
+
+    def __exit__(self, *_failure: object) -> None:
+        self._stop.set()
+        self._ticker.shutdown(wait=True)
+
+    def stalled_jobs(self) -> list[str]:
+        stalled = [name for name, count in list(self._failures.items()) if count >= FAILURES_WHEN_STALLED]
+        if not self._ticker.running or utc_now() - self._beat_at > _SILENCE_WHEN_DEAD:
+            stalled.append("scheduler")
+        return stalled
+
+    def _beat(self) -> None:
+        self._beat_at = utc_now()
+
+    def _run(self, task: Task) -> None:
+        try:
+            task.run(self._database, self._settings, self._stop)
+        except Exception as error:
+            self._failures[task.name] += 1
+            # A lasting fault is logged ever more rarely: at the 1st, 2nd, 4th, 8th... failure.
+            if self._failures[task.name].bit_count() == 1:
+                unexpected = not isinstance(error, AggregatorError)
+                log.error("The %s job failed: %s", task.name, error, exc_info=unexpected)
+        else:
+            self._failures[task.name] = 0

@@ -1,0 +1,18 @@
+"""What each user chooses for themselves."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from aggregator.values import Strictness
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    grouping: bool = True
+    strictness: Strictness = Strictness.BALANCED
+    resurface: bool = False  # a read story turns unread when another report arrives
+    time_zone: str = "UTC"
+    oldest_first: bool = False
+    layout: Literal["list", "cards"] = "list"
+    theme: Literal["system", "light", "dark"] = "system"
+    mark_on_scroll: bool = False

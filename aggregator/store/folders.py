@@ -1,0 +1,19 @@
+"""A user's folders. A nested folder is named `outer/inner`."""
+
+from sqlalchemy import Connection, delete, exists, insert, select
+
+from aggregator.store.tables.subscriptions import folders, subscriptions
+
+
+def folder_named(db: Connection, user_id: int, name: str) -> int | None:
+    """The folder's id, creating it if need be. An empty name is no folder."""
+    name = " ".join(name.split())
+    if not name:
+        return None
+    found: int | None = db.scalar(select(folders.c.id).filter_by(user_id=user_id, name=name))
+    return found or db.scalar(insert(folders).values(user_id=user_id, name=name).returning(folders.c.id))
+
+
+def delete_empty_folders(db: Connection, user_id: int) -> None:
+    in_use = exists().where(subscriptions.c.user_id == user_id, subscriptions.c.folder_id == folders.c.id)
+    db.execute(delete(folders).where(folders.c.user_id == user_id, ~in_use))

@@ -1,0 +1,92 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from aggregator.settings import Settings
+from aggregator.store.database import sqlite_path
+from aggregator.store.migrate import open_database
+from tests.support.factory import Factory
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A skip is a failure in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(monkeypatch, tmp_path):
+    """No test sees the settings, data or proxies of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith("AGGREGATOR_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg-config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
+
+
+@pytest.fixture(scope="session")
+def empty_database_file(tmp_path_factory):
+    settings = Settings(data_dir=tmp_path_factory.mktemp("empty"))
+    open_database(settings).close()
+    return sqlite_path(settings)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(data_dir=tmp_path / "data")
+
+
+@pytest.fixture
+def database(settings, empty_database_file):
+    if not sqlite_path(settings).exists():
+        settings.data_dir.mkdir(exist_ok=True)
+        shutil.copy(empty_database_file, sqlite_path(settings))
+    database = open_database(settings)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def make(database):
+    return Factory(database)
+
+
+class Command:
+    """The real `aggregator` command, on the test's data folder."""
+
+    def __init__(self, settings):
+        self.line = [sys.executable, "-m", "aggregator", "--data-dir", str(settings.data_dir)]
+
+    def __call__(self, *arguments, status=0, **options):
+        line = [*self.line, *map(str, arguments)]
+        done = subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    def rows(self, *arguments):
+        return [json.loads(line) for line in self(*arguments, "--json").stdout.splitlines()]
+
+
+@pytest.fixture
+def cli(settings):
+    return Command(settings)
