@@ -4,13 +4,21 @@ from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 
 from aggregator.clock import utc_now
 from aggregator.settings import Settings
 from aggregator.store.database import Database
+from aggregator.store.signing_keys import load_signer
 from aggregator.store.users import ensure_first_user
 from aggregator.web import routes
+from aggregator.web.gate import Gate
+from aggregator.web.static_files import Assets
+from aggregator.web.visitor import StrangerError, send_to_sign_in
+
+
+def routers() -> list[APIRouter]:
+    return [import_module(f"{routes.__name__}.{each.name}").router for each in iter_modules(routes.__path__)]
 
 
 def create_app(
@@ -21,6 +29,10 @@ def create_app(
         ensure_first_user(db, utc_now())
     app = FastAPI(openapi_url=None)
     app.state.settings, app.state.database, app.state.stalled_jobs = settings, database, stalled_jobs
-    for module in iter_modules(routes.__path__):
-        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+    app.state.signer = load_signer(database)
+    app.add_middleware(Gate, settings.server, database)
+    app.add_exception_handler(StrangerError, send_to_sign_in)
+    app.mount("/static", Assets())
+    for router in routers():
+        app.include_router(router)
     return app

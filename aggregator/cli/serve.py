@@ -1,0 +1,47 @@
+import signal
+from typing import Annotated
+
+import typer
+
+from aggregator.cli.invocation import invocation, new_app
+from aggregator.cli.output import say
+from aggregator.errors import InputError
+
+app = new_app()
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    host: Annotated[str | None, typer.Option(metavar="H", help="The address to listen on.")] = None,
+    port: Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.")] = None,
+) -> None:
+    """Run the site, and poll and group in the background."""
+    from aggregator.jobs.scheduler import Scheduler
+    from aggregator.jobs.tasks import TASKS
+    from aggregator.store.accounts import has_accounts
+    from aggregator.web.app import create_app
+    from aggregator.web.gate import is_loopback
+    from aggregator.web.server import build_server, listen
+
+    call = invocation(context)
+    settings, database = call.settings, call.database
+    host = (host or settings.server.host).strip("[]")
+    if settings.server.auth_header and not settings.server.trusted_proxies:
+        raise InputError("server.auth_header needs server.trusted_proxies: the addresses that may send it.")
+    with database.read() as db:
+        if not is_loopback(host) and not has_accounts(db):
+            raise InputError(
+                f"Without a password, anyone who can reach {host} could use your reader. "
+                "Set one first with: aggregator users password"
+            )
+    with listen(host, settings.server.port if port is None else port) as listener:
+        scheduler = Scheduler(database, settings, TASKS)
+        server = build_server(create_app(settings, database, scheduler.stalled_jobs))
+        # Once it has shut down, uvicorn raises the signal again for whichever handler it found.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, server.handle_exit)
+        with scheduler:
+            name = f"[{host}]" if ":" in host else host
+            say(f"Aggregator is at http://{name}:{listener.getsockname()[1]}/")
+            server.run([listener])
