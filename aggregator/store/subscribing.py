@@ -11,6 +11,7 @@ from aggregator.store.entries import deliver, queue_for_linking, remove_entries
 from aggregator.store.folders import delete_empty_folders, folder_named
 from aggregator.store.items import delete_unheld_items
 from aggregator.store.settle import settle_where
+from aggregator.store.sightings import inherit_sightings
 from aggregator.store.subscriptions import get_subscription, list_subscriptions
 from aggregator.store.tables.entries import entries, entry_tags
 from aggregator.store.tables.feeds import SHARED, feeds
@@ -80,6 +81,7 @@ def set_access(
         others = exists().where(subscriptions.c.feed_id == feed_id, subscriptions.c.user_id != user_id)
         if db.scalar(select(others)):
             feed_id = _feed_at(db, feed.url, user_id, now)
+            inherit_sightings(db, feed.id, feed_id)
             db.execute(update(subscriptions).filter_by(id=subscription_id).values(feed_id=feed_id))
     db.execute(
         update(feeds)
