@@ -13,9 +13,18 @@ feeds = Table(
     Column("owner_id", Id, nullable=False, default=SHARED),
     Column("access", JSON(none_as_null=True)),
     Column("allow_private", Boolean, nullable=False, default=False),
+    # Last served from a private address. Only then may its links and images be private too.
+    Column("is_private", Boolean, nullable=False, default=False),
     Column("title", Text, nullable=False, default=""),
     Column("site_url", Text, nullable=False, default=""),
     Column("icon_url", Text, nullable=False, default=""),
+    # Of the last reply whose items were stored.
+    Column("etag", Text, nullable=False, default=""),
+    Column("last_modified", Text, nullable=False, default=""),
+    Column("body_hash", Text, nullable=False, default=""),
+    Column("ttl_seconds", Integer, nullable=False, default=0),
+    Column("interval_seconds", Integer, nullable=False, default=0),
+    Column("retry_at", Time),  # the server asked for no request before this
     Column("next_poll_at", Time, nullable=False, index=True),
     Column("polled_at", Time),
     Column("succeeded_at", Time),
