@@ -2,22 +2,45 @@
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from aggregator.resources import TEMPLATES
-
-_templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined)
+from aggregator.clock import utc_now
+from aggregator.store.users import User
+from aggregator.web.navigation import load_navigation
+from aggregator.web.notices import Notice, clear_notice, leave_notice, waiting_notice
+from aggregator.web.paths import path_and_query, path_of, root_of
+from aggregator.web.templating import templates
+from aggregator.web.times import ReaderClock
 
 
 def render(request: Request, template: str, status_code: int = 200, **values: object) -> HTMLResponse:
-    page = _templates.get_template(template).render(
-        root=request.scope.get("root_path", ""),
-        user=getattr(request.state, "user", None),
-        csrf_token=getattr(request.state, "csrf_token", ""),
-        **values,
-    )
-    return HTMLResponse(page, status_code)
+    """A page. Its `section` is the path of the sidebar's link to highlight."""
+    user: User | None = getattr(request.state, "user", None)
+    if user and "navigation" not in values:
+        with request.app.state.database.read() as db:
+            values["navigation"] = load_navigation(db, user.id)
+    path, notice = path_of(request), waiting_notice(request)
+    context = {
+        "root": root_of(request),
+        "path": path,
+        "here": path_and_query(request) if request.method == "GET" else "/",
+        "section": path if path == "/feeds/add" else "/" + path.split("/")[1],
+        "user": user,
+        "csrf_token": getattr(request.state, "csrf_token", ""),
+        "clock": ReaderClock(utc_now(), user.preferences.time_zone if user else "UTC"),
+        "flash": notice,
+        "navigation": None,
+    }
+    response = HTMLResponse(templates.get_template(template).render(context | values), status_code)
+    if notice:
+        clear_notice(request, response)
+    return response
 
 
-def redirect(request: Request, path: str) -> RedirectResponse:
-    return RedirectResponse(request.scope.get("root_path", "") + path, 303)
+def redirect(
+    request: Request, path: str, notice: str = "", *, failed: bool = False, undo: str = ""
+) -> RedirectResponse:
+    """The next page shows `notice`, with an Undo button that posts to the path `undo`."""
+    response = RedirectResponse(root_of(request) + path, 303)
+    if notice:
+        leave_notice(request, response, Notice(notice, failed, undo))
+    return response

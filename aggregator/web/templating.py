@@ -1,0 +1,52 @@
+"""The Jinja environment, and the small helpers that every template may call."""
+
+from functools import cache, lru_cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from aggregator.resources import TEMPLATES
+from aggregator.web.assets import asset_path
+
+_HUES = 8
+
+
+@cache
+def icon(name: str) -> Markup:
+    """`name` is one of the symbols in icons.html."""
+    return Markup('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>').format(name)
+
+
+@lru_cache(maxsize=4096)
+def feed_mark(root: str, subscription_id: int, title: str, has_icon: bool) -> Markup:
+    """A feed's icon, or else its initial."""
+    if has_icon:
+        image = Markup('<img class="mark" src="{}/feeds/{}/icon" alt="" loading="lazy">')
+        return image.format(root, subscription_id)
+    name = title.rpartition("://")[2].removeprefix("www.").removeprefix("The ")
+    initial = next((letter.upper() for letter in name if letter.isalnum()), "")
+    return Markup('<span class="mark hue{}" data-initial="{}"></span>').format(
+        subscription_id % _HUES, initial
+    )
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+@pass_context
+def _csrf_field(context: Context) -> Markup:
+    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(context["csrf_token"])
+
+
+templates = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals.update(asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon)
+templates.filters["plural"] = plural
