@@ -12,3 +12,22 @@ class PlacedLink:
     section: int
     paragraph: int
     sentence: int
+
+
+@dataclass(frozen=True, slots=True)
+class FollowedLink:
+    """A related link of a page that an item cites, or of one further on."""
+
+    url: str
+    anchor: str
+    found_on: str
+
+
+@dataclass(frozen=True, slots=True)
+class ItemPage:
+    """What was learned from an item's own page."""
+
+    canonical_url: str
+    text: str
+    links: tuple[PlacedLink, ...]
+    deeper: tuple[tuple[FollowedLink, ...], ...] = ()  # by level, from level 2

@@ -1,13 +1,18 @@
 """An article page to its text, canonical address and related links."""
 
+import warnings
 from copy import deepcopy
 from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
 from aggregator.citations import PlacedLink
+from aggregator.errors import InputError
 from aggregator.pages.markup import base_address, canonical_address, headline, parse_page, web_address
 from aggregator.pages.related import related_links
+
+# Importing trafilatura sets up its downloader, which we never use.
+warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +46,15 @@ def _extract(tree: HtmlElement, output_format: str) -> str:
     import trafilatura
 
     rich = output_format == "html"
-    extracted = trafilatura.extract(
-        tree,
-        output_format=output_format,
-        include_comments=False,
-        include_links=rich,
-        include_images=rich,
-        include_formatting=rich,
-    )
+    try:
+        extracted = trafilatura.extract(
+            tree,
+            output_format=output_format,
+            include_comments=False,
+            include_links=rich,
+            include_images=rich,
+            include_formatting=rich,
+        )
+    except Exception as error:  # one strange page must not stop the job at every turn
+        raise InputError(f"The page's text could not be read ({type(error).__name__}).") from error
     return extracted or ""

@@ -9,13 +9,16 @@ from lxml.html import HtmlElement
 
 from aggregator.errors import InputError
 
-MAX_PAGE_BYTES = 5_000_000
+MAX_PAGE_MEGABYTES = 5
+MAX_PAGE_BYTES = MAX_PAGE_MEGABYTES * 2**20
 MAX_ELEMENTS = 30_000
 MAX_NESTING = 600_000  # the depths of all elements, added up: extraction takes time in proportion
 MAX_URL_LENGTH = 2_000
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
@@ -25,7 +28,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufff
 
 def parse_page(body: bytes, content_type: str = "") -> HtmlElement:
     if len(body) > MAX_PAGE_BYTES:
-        raise InputError(f"The page is larger than {MAX_PAGE_BYTES // 1_000_000} MB.")
+        raise InputError(f"The page is larger than {MAX_PAGE_MEGABYTES} MB.")
     text = _decode(body, content_type)
     if "<" not in text or "\x00" in text[:200]:
         raise InputError("The page is not HTML.")

@@ -77,16 +77,26 @@ def is_appeal(text: str) -> bool:
 
 def _names(element: HtmlElement) -> str:
     """The words of the class, id and label, however they were joined."""
-    names = _VARIANT.sub("", " ".join(element.get(name, "") for name in ("class", "id", "aria-label")))
+    # A link's own label is the headline that it leads to.
+    attributes = ("class", "id") if element.tag == "a" else ("class", "id", "aria-label")
+    names = _VARIANT.sub("", " ".join(element.get(name, "") for name in attributes))
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", names).lower()
 
 
 def _label(element: HtmlElement) -> str:
-    """A box's heading: its first text, if that is short, stands apart and is not a link."""
+    """A box's heading: its first text or the line above a list, if that is short and not a link."""
+    if element.tag in ("ul", "ol"):
+        return _as_label(element.getprevious())
     if element.tag in ("a", "p") or len(element) < 2:
         return ""
     for child in element:
-        if child.tag not in ("script", "style") and (text := child.text_content().strip()):
-            linked = next(child.iter("a"), None) is not None
-            return text if len(text) <= _MAX_LABEL_LENGTH and not linked else ""
+        if child.tag not in ("script", "style") and any(text.strip() for text in child.itertext()):
+            return _as_label(child)
     return ""
+
+
+def _as_label(element: HtmlElement | None) -> str:
+    if element is None or next(element.iter("a"), None) is not None:
+        return ""
+    text = str(element.text_content()).strip()
+    return text if len(text) <= _MAX_LABEL_LENGTH else ""

@@ -11,6 +11,7 @@ from aggregator.citations import PlacedLink
 from aggregator.pages import regions
 from aggregator.pages.blocks import Block, place_links, read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, is_home_page
+from aggregator.pages.wording import stems
 
 MAX_RELATED_LINKS = 100
 
@@ -51,8 +52,9 @@ class _Layout:
         self._body = _element_holding(prose, tree)
         # Whatever a wrapper of the whole article is called ("has-sidebar", "tag-politics") says nothing.
         self._wrappers = {self._body, *self._body.iterancestors()}
-        self._headline_words = _words(headline(tree))
-        repeated = Counter(word for block in prose for word in _words(block.text))
+        self._article_classes = _classes_holding(prose)
+        self._headline_words = stems(headline(tree))
+        repeated = Counter(word for block in prose for word in stems(block.text))
         # Words of four letters are mostly grammar.
         self._subject_words = self._headline_words | {
             word for word, count in repeated.items() if count > 1 and len(word) != 4
@@ -60,7 +62,9 @@ class _Layout:
 
     def relates(self, block: Block, element: HtmlElement, link: PlacedLink) -> bool:
         path = [element, *element.iterancestors()]
-        boxes = [box for box in path if box not in self._wrappers]
+        boxes = [
+            box for box in path if box not in self._wrappers and box.get("class") not in self._article_classes
+        ]
         if any(map(self._is_furniture, boxes)) or regions.is_appeal(block.text):
             return False
         in_body = bool(self._prose) and self._body in path
@@ -69,10 +73,10 @@ class _Layout:
             return True
         if is_home_page(link.url) or len(link.anchor) < _HEADLINE_LENGTH:
             return in_body and regions.introduces_related(block.text)
-        words = _words(f"{link.anchor} {unquote(urlsplit(link.url).path)}")
+        words = stems(f"{link.anchor} {unquote(urlsplit(link.url).path)}")
         if in_body or any(map(self._is_related_box, boxes)):
             return bool(words & self._subject_words)
-        return len(_words(link.anchor) & self._headline_words) >= 2 and not any(map(self._is_margin, boxes))
+        return len(stems(link.anchor) & self._headline_words) >= 2 and not any(map(self._is_margin, boxes))
 
 
 def _article_prose(blocks: list[Block], main_text: str) -> list[Block]:
@@ -101,6 +105,16 @@ def _element_holding(prose: list[Block], tree: HtmlElement) -> HtmlElement:
     return max(enough, key=lambda element: sum(1 for _ in element.iterancestors()), default=tree)
 
 
+def _classes_holding(prose: list[Block]) -> set[str]:
+    """The classes whose elements hold most of the prose between them."""
+    held: Counter[str] = Counter()
+    for block in prose:
+        for name in {element.get("class") for element in (block.element, *block.element.iterancestors())}:
+            held[name] += block.unlinked_length
+    half = sum(block.unlinked_length for block in prose) / 2
+    return {name for name, length in held.items() if name and length > half}
+
+
 def _could_be_related(link: PlacedLink, own: set[str]) -> bool:
     if not link.anchor or _HANDLE.fullmatch(link.anchor) or _place(link.url) in own:
         return False
@@ -123,9 +137,3 @@ def _place(url: str) -> str:
 
 def _letters(text: str) -> str:
     return re.sub(r"\W+", "", text)
-
-
-def _words(text: str) -> set[str]:
-    """Rough stems in any language: the start of each longer word, or pairs of ideographs."""
-    ideographs = re.findall(r"(?=([\u3400-\u9fff]{2}|[\uac00-\ud7a3]{2}))", text)
-    return {word[:6] for word in re.findall(r"[^\W\d_]{4,}", text.casefold())} | set(ideographs)

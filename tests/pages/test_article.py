@@ -61,6 +61,7 @@ def test_links_in_running_text_are_resolved_and_placed():
         "<div><h3>Mehr zum Thema</h3><ul><li>{}</li></ul></div>",
         '<footer><nav aria-label="Related articles">{}</nav></footer>',
         '<div class="related related--author">{}</div>',
+        "<h2>See also</h2><ul><li>{}</li></ul>",
     ],
 )
 def test_a_related_box_gives_its_stories_on_the_subject(box):
@@ -125,13 +126,18 @@ def test_any_encoding_gives_the_same_words(encoding, mark, content_type, head):
         b"\x89PNG\r\n\x00\x00<",
         b"<p>" * 60_000,
         b"<div>" * 200 + b"<p>" * 5_000,
-        b" " * 5_000_001,
+        b"<" * 6_000_000,
     ],
     ids=len,
 )
 def test_what_is_not_a_page_is_refused(body):
     with pytest.raises(InputError):
         read_article(body, URL)
+
+
+def test_a_class_that_the_whole_article_bears_does_not_make_it_furniture():
+    html = page('<p>The inspectors have now published <a href="/r">a report</a> on it.</p>')
+    assert anchors(html.replace("<p>", '<p class="subscriber-only">')) == ["a report"]
 
 
 def test_full_text_resolves_links_against_the_page():
