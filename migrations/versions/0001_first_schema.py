@@ -79,6 +79,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_signing_keys"),
     )
     op.create_table(
+        "url_rules",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("host", "part", "name", name="pk_url_rules"),
+    )
+    op.create_table(
         "users",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -109,6 +116,17 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_app_passwords_user_id", "app_passwords", ["user_id"])
+    op.create_table(
+        "corrections",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("together", sa.Boolean(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_corrections_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_corrections"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_corrections_user_id", "corrections", ["user_id"])
     op.create_table(
         "folders",
         sa.Column("id", ID, nullable=False),
@@ -188,6 +206,17 @@ def upgrade() -> None:
     )
     op.create_index("ix_citations_target", "citations", ["target"])
     op.create_table(
+        "fingerprints",
+        sa.Column("key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_fingerprints_item_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("key", "item_id", name="pk_fingerprints"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_fingerprints_item_id", "fingerprints", ["item_id"])
+    op.create_table(
         "item_addresses",
         sa.Column("item_id", ID, autoincrement=False, nullable=False),
         sa.Column("address", sa.BigInteger(), nullable=True),
@@ -231,6 +260,41 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["item_id"], ["items.id"], name="fk_item_pages_item_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("item_id", name="pk_item_pages"),
     )
+    op.create_table(
+        "item_profiles",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("published_at", sa.BigInteger(), nullable=False),
+        sa.Column("scored_among", sa.Integer(), nullable=False),
+        sa.Column("profile", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_item_profiles_item_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_profiles"),
+    )
+    op.create_index("ix_item_profiles_published_at", "item_profiles", ["published_at"])
+    op.create_table(
+        "item_vectors",
+        sa.Column("item_id", ID, autoincrement=False, nullable=False),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name="fk_item_vectors_item_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", name="pk_item_vectors"),
+    )
+    op.create_table(
+        "pairs",
+        sa.Column("first", ID, autoincrement=False, nullable=False),
+        sa.Column("second", ID, autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("evidence", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["first"], ["items.id"], name="fk_pairs_first", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["second"], ["items.id"], name="fk_pairs_second", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("first", "second", name="pk_pairs"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_pairs_second", "pairs", ["second"])
     op.create_table(
         "subscriptions",
         sa.Column("id", ID, nullable=False),
@@ -334,6 +398,23 @@ def upgrade() -> None:
         postgresql_where=sa.text("heads = 3 AND story_unread IS true"),
     )
     op.create_index("ix_entries_user_id", "entries", ["user_id", "id"])
+    op.create_table(
+        "corrected_entries",
+        sa.Column("correction_id", ID, autoincrement=False, nullable=False),
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.Column("on_second_side", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["correction_id"],
+            ["corrections.id"],
+            name="fk_corrected_entries_correction_id",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_corrected_entries_entry_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("correction_id", "entry_id", name="pk_corrected_entries"),
+    )
+    op.create_index("ix_corrected_entries_entry_id", "corrected_entries", ["entry_id"])
     op.create_table(
         "entry_tags",
         sa.Column("entry_id", ID, autoincrement=False, nullable=False),
