@@ -166,6 +166,19 @@ def upgrade() -> None:
         postgresql_where=sa.text("NOT scored"),
     )
     op.create_table(
+        "saved_searches",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("query", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_saved_searches_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_saved_searches"),
+        sa.UniqueConstraint("user_id", "query", name="uq_saved_searches_user_id_query"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "sessions",
         sa.Column("id", ID, nullable=False),
         sa.Column("user_id", ID, autoincrement=False, nullable=False),
@@ -399,6 +412,26 @@ def upgrade() -> None:
     )
     op.create_index("ix_entries_user_id", "entries", ["user_id", "id"])
     op.create_table(
+        "rules",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=False),
+        sa.Column("is_regex", sa.Boolean(), nullable=False),
+        sa.Column("negated", sa.Boolean(), nullable=False),
+        sa.Column("subscription_id", ID, nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["subscription_id"], ["subscriptions.id"], name="fk_rules_subscription_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_rules_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_rules"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_rules_user_id", "rules", ["user_id"])
+    op.create_table(
         "corrected_entries",
         sa.Column("correction_id", ID, autoincrement=False, nullable=False),
         sa.Column("entry_id", ID, autoincrement=False, nullable=False),
@@ -427,3 +460,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("entry_id", "tag", name="pk_entry_tags"),
     )
     op.create_index("ix_entry_tags_user_id", "entry_tags", ["user_id", "tag"])
+    op.create_table(
+        "imported_entries",
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("link", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_imported_entries_entry_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_imported_entries_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("entry_id", name="pk_imported_entries"),
+    )
+    op.create_index("ix_imported_entries_user_id", "imported_entries", ["user_id", "link"])
