@@ -1,0 +1,60 @@
+"""A feed at its two stages: as a format's reader found it, and cleaned."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from aggregator.values import FeedItem
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFeed:
+    title: str = ""
+    site_url: str = ""
+    icon_url: str = ""
+    ttl: timedelta | None = None  # how long the publisher asks readers to wait between polls
+    items: tuple[FeedItem, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RawText:
+    value: str = ""
+    is_html: bool = True
+    base: str = ""  # the xml:base in force
+
+
+@dataclass(frozen=True, slots=True)
+class RawMedia:
+    url: str
+    type: str = ""
+    length: str = ""
+    medium: str = ""
+    width: str = ""
+
+
+@dataclass(slots=True)
+class RawItem:
+    title: RawText = RawText()
+    link: str = ""
+    guid: str = ""
+    guid_is_link: bool = False
+    authors: list[str] = field(default_factory=list)
+    source: str = ""  # the publisher, in a feed that collects from many
+    published: str = ""
+    updated: str = ""
+    comments: str = ""
+    bodies: list[RawText] = field(default_factory=list)  # the likeliest to be the article first
+    caption: str = ""
+    enclosures: list[RawMedia] = field(default_factory=list)
+    media: list[RawMedia] = field(default_factory=list)
+    thumbnail: str = ""
+
+
+@dataclass(slots=True)
+class RawFeed:
+    title: RawText = RawText()
+    link: str = ""
+    icon: str = ""
+    ttl_minutes: str = ""
+    update_period: str = ""
+    update_frequency: str = ""
+    items: list[RawItem] = field(default_factory=list)

@@ -1,0 +1,78 @@
+"""An item as a format's reader found it, to one that can be stored and shown."""
+
+import mimetypes
+import re
+
+from aggregator.feeds.bodies import article
+from aggregator.feeds.content import content_links, lead_image
+from aggregator.feeds.dates import parse_date
+from aggregator.feeds.decoding import without_controls
+from aggregator.feeds.document import RawItem, RawMedia, RawText
+from aggregator.feeds.limits import MAX_ENCLOSURES, MAX_URL_LENGTH
+from aggregator.feeds.titles import byline, excerpt_title, plain_title
+from aggregator.feeds.urls import absolute_url, clean_url
+from aggregator.values import Enclosure, FeedItem
+
+_MEDIA_TYPE = re.compile(r"[\w.+-]{1,40}/[\w.+-]{1,80}", re.A)
+_PLAYABLE = ("audio/", "video/")
+
+
+def clean_item(raw: RawItem, base_url: str) -> FeedItem | None:
+    """None for an item with nothing in it."""
+    guid = without_controls(raw.guid).strip()[:MAX_URL_LENGTH]
+    url = clean_url(raw.link, base_url) or (clean_url(guid) if raw.guid_is_link else "")
+    content, text = article(raw, url or base_url)
+    title, source = plain_title(raw.title), plain_title(RawText(raw.source)) if raw.source else ""
+    if source:
+        title = title.removesuffix(f" - {source}")  # as Google News adds it
+    attached = _enclosures(raw.enclosures, base_url)
+    media = _enclosures(sorted(raw.media, key=lambda each: -_number(each.width)), base_url)
+    pictures = [each for each in media + attached if each.type.startswith("image/")]
+    # An article's media are sizes of one picture; those of an untitled post are its attachments.
+    attached += [each for each in media if each.type.startswith(_PLAYABLE) or not title]
+    attached.sort(key=lambda each: not each.type.startswith(_PLAYABLE))
+    enclosures: dict[str, Enclosure] = {}
+    for each in attached:
+        enclosures.setdefault(each.url, each)
+    if not (title or url or content or enclosures):
+        return None
+    return FeedItem(
+        title=title
+        or excerpt_title(text)
+        or excerpt_title(plain_title(RawText(raw.caption)))
+        or url
+        or "Untitled",
+        url=url,
+        guid=guid,
+        author=byline(raw.authors) or source,
+        content=content,
+        text=text,
+        published=parse_date(raw.published) or parse_date(raw.updated),
+        enclosures=tuple(enclosures.values()),
+        image_url=pictures[0].url
+        if pictures
+        else absolute_url(raw.thumbnail, base_url) or lead_image(content),
+        comments_url=clean_url(raw.comments, base_url) if "/" in raw.comments else "",
+        links=content_links(content),
+    )
+
+
+def _enclosures(found: list[RawMedia], base_url: str) -> list[Enclosure]:
+    return [
+        Enclosure(url, _media_type(each, url), _number(each.length))
+        for each in found[:MAX_ENCLOSURES]
+        if (url := absolute_url(each.url, base_url))
+    ]
+
+
+def _media_type(media: RawMedia, url: str) -> str:
+    stated = _MEDIA_TYPE.match(media.type.strip().lower())
+    if stated and stated[0] != "application/octet-stream":
+        return stated[0]
+    extension = url.partition("?")[0].rpartition(".")[2].lower()
+    guessed = "audio/mp4" if extension == "m4a" else mimetypes.types_map.get(f".{extension}")
+    return guessed or ("image/*" if media.medium == "image" else "")
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0

@@ -1,0 +1,95 @@
+"""Read any RSS or Atom with feedparser, which makes sense of XML that is broken beyond mending."""
+
+import io
+import re
+from typing import Any
+
+import feedparser
+
+from aggregator.errors import FeedError
+from aggregator.feeds.document import RawFeed, RawItem, RawMedia, RawText
+from aggregator.feeds.limits import check_item_count
+
+_ITEM_START = re.compile(r"<(?:item|entry)[\s>]", re.I)
+# feedparser takes a picture's caption or title for the item's own, so they are given other names.
+_MEDIA_TEXT = re.compile(r"<(/?)media:(description|title)\b[^<>]*?(/?)>")
+
+
+def read_malformed(markup: str) -> RawFeed:
+    check_item_count(len(_ITEM_START.findall(markup)))
+    try:
+        found = feedparser.parse(
+            io.BytesIO(_MEDIA_TEXT.sub(r"<\1picture\2\3>", markup).encode()),
+            response_headers={"content-type": "application/xml; charset=utf-8"},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception as error:  # it has no error type of its own for input it cannot follow
+        raise FeedError("The feed's XML is too broken to read.") from error
+    if found.bozo and not found.entries and _ITEM_START.search(markup):
+        raise FeedError("The feed's XML is too broken to read.")
+    head, is_atom = found.feed, found.get("version", "").startswith("atom")
+    return RawFeed(
+        title=_construct(head.get("title_detail"), is_atom),
+        link=_page_link(head),
+        icon=_text(head, "icon") or _image(head) or _text(head, "logo"),
+        ttl_minutes=_text(head, "ttl"),
+        update_period=_text(head, "sy_updateperiod"),
+        update_frequency=_text(head, "sy_updatefrequency"),
+        items=[_item(entry, is_atom) for entry in found.entries],
+    )
+
+
+def _item(entry: Any, is_atom: bool) -> RawItem:
+    links = entry.get("links", [])
+    replies = [link for link in links if link.get("rel") == "replies" and link.get("type") == "text/html"]
+    return RawItem(
+        title=_construct(entry.get("title_detail"), is_atom),
+        link=_text(entry, "feedburner_origlink") or _page_link(entry),
+        guid=_text(entry, "id"),
+        guid_is_link=bool(entry.get("guidislink")),
+        authors=[_text(each, "name") or _text(each, "email") for each in entry.get("authors", [])],
+        source="" if is_atom else _text(entry.get("source", {}), "title"),
+        published=_text(entry, "published"),
+        updated=_text(entry, "updated"),
+        comments=_text(entry, "comments") or (_text(replies[0], "href") if replies else ""),
+        bodies=[
+            _construct(body, is_atom) for body in (*entry.get("content", []), entry.get("summary_detail"))
+        ],
+        caption=_text(entry, "picturedescription"),
+        enclosures=[
+            RawMedia(_text(link, "href"), _text(link, "type"), _text(link, "length"))
+            for link in links
+            if link.get("rel") == "enclosure"
+        ],
+        media=[
+            RawMedia(*(_text(each, name) for name in ("url", "type", "filesize", "medium", "width")))
+            for each in entry.get("media_content", [])
+        ],
+        thumbnail=next((_text(each, "url") for each in entry.get("media_thumbnail", [])), "")
+        or _image(entry),
+    )
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = dict.get(fields, name)  # past feedparser's aliases, which answer `updated` with `published`
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _image(fields: dict[str, Any]) -> str:
+    image = fields.get("image")
+    return _text(image, "href") if isinstance(image, dict) else ""
+
+
+def _page_link(fields: dict[str, Any]) -> str:
+    alternates = [link for link in fields.get("links", []) if link.get("rel") == "alternate"]
+    alternates.sort(key=lambda link: "html" not in link.get("type", ""))
+    return next((link["href"] for link in alternates if link.get("href")), "")
+
+
+def _construct(detail: dict[str, Any] | None, is_atom: bool) -> RawText:
+    if not isinstance(detail, dict):
+        return RawText()
+    return RawText(
+        _text(detail, "value"), not is_atom or "html" in _text(detail, "type"), _text(detail, "base")
+    )

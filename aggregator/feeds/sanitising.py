@@ -1,0 +1,146 @@
+"""Other people's HTML, made safe to show and complete without its site's scripts.
+
+nh3 runs twice. The first pass gives regular markup, in which tags can be found and rewritten
+with a pattern; the second has the last word on what is safe.
+"""
+
+import re
+from collections import Counter
+from html import escape, unescape
+
+import nh3
+
+from aggregator.feeds import media_tags
+from aggregator.feeds.decoding import without_controls
+from aggregator.feeds.limits import MAX_OPEN_HTML_TAGS
+from aggregator.feeds.urls import absolute_url, clean_url
+
+_TAGS = set(
+    re.findall(
+        r"\w+",
+        """a abbr article aside audio b bdi bdo blockquote br caption cite code col colgroup dd del details
+        dfn div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i img ins kbd li mark ol p
+        picture pre q rp rt ruby s samp section small source strike strong sub summary sup table tbody td
+        tfoot th thead time tr track u ul var video wbr""",
+    )
+)
+_DROPPED_WHOLE = {
+    "script",
+    "style",
+    "title",
+    "template",
+    "svg",
+    "select",
+    "textarea",
+    "annotation",
+    "noembed",
+}
+_ATTRIBUTES = {
+    "*": {"dir", "lang", "title"},
+    "a": {"href"},
+    "audio": {"src", "controls", "preload"},
+    "img": {"src", "srcset", "sizes", "alt", "width", "height"},
+    "ol": {"start", "reversed"},
+    "source": {"src", "srcset", "sizes", "type", "media"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan", "scope"},
+    "time": {"datetime"},
+    "track": {"src", "kind", "srclang", "label"},
+    "video": {"src", "poster", "width", "height", "controls", "preload"},
+}
+_OTHER_SCHEMES = ("mailto:", "tel:", "magnet:")
+_SCHEMES = {"http", "https", "data", *(scheme[:-1] for scheme in _OTHER_SCHEMES)}
+_NEVER_NESTED = {"p", "br", "hr", "img", "wbr", "col", "source", "track", "input", "meta", "link"}
+
+_ANY_TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*)[^<>]*")
+_NOSCRIPT = re.compile(r"</?noscript\b[^<>]*>", re.I)
+_EMPTY_FRAME = re.compile(r"(<iframe\b[^<>]*)/>", re.I)
+_WITH_ADDRESS = re.compile(r'<(a|img|source|video|audio|track|embed|iframe)((?: [^\s=]+="[^"]*")*)>')
+_ATTRIBUTE = re.compile(r' ([^\s=]+)="([^"]*)"')
+
+
+def _only_images_inline(tag: str, attribute: str, value: str) -> str | None:
+    if attribute in ("href", "src", "poster") and not value.startswith(
+        ("http://", "https://", *_OTHER_SCHEMES)
+    ):
+        return value if tag == "img" and media_tags.is_inline_image(value) else None
+    return value
+
+
+_regularise = nh3.Cleaner(
+    tags=_TAGS | {"iframe", "embed"},
+    clean_content_tags=_DROPPED_WHOLE,
+    attributes=_ATTRIBUTES
+    | {"iframe": {"src", "width", "height"}, "embed": {"src"}, "img": _ATTRIBUTES["img"] | {"style"}},
+    generic_attribute_prefixes={"data-"},
+    url_schemes=_SCHEMES,
+    link_rel=None,
+).clean
+_make_safe = nh3.Cleaner(
+    tags=_TAGS,
+    clean_content_tags=_DROPPED_WHOLE | {"iframe"},
+    attributes=_ATTRIBUTES,
+    attribute_filter=_only_images_inline,
+    set_tag_attribute_values={"img": {"loading": "lazy"}},
+    url_schemes=_SCHEMES,
+    url_relative="deny",
+).clean
+
+
+def sanitise(html: str, base_url: str) -> str:
+    html = without_controls(html)
+    if _nests_too_deep(html):
+        # An HTML parser's time grows with the square of the depth. The words are kept.
+        html = re.sub(r"<[^<>]*>", " ", html).replace("<", "&lt;")
+    # What a page shows without scripts is what a reader needs, often the only real image.
+    html, has_noscript = _NOSCRIPT.subn("", html)
+    html = _EMPTY_FRAME.sub(r"\1></iframe>", html)
+    last_image = ""
+
+    def rewrite(found: re.Match[str]) -> str:
+        nonlocal last_image
+        name, attributes = found[1], {key: unescape(value) for key, value in _ATTRIBUTE.findall(found[2])}
+        if name == "a":
+            return _link(attributes, base_url)
+        if name in ("iframe", "embed"):
+            return media_tags.embed_as_link(attributes, base_url) + ("<iframe>" if name == "iframe" else "")
+        attributes = media_tags.with_real_sources(attributes, base_url)
+        if name == "img":
+            is_twin = has_noscript and attributes["src"] == last_image  # a lazy image, then its fallback
+            if is_twin or not media_tags.is_picture(attributes):
+                return ""
+            last_image = attributes["src"]
+        elif name in ("audio", "video"):
+            poster = absolute_url(attributes.get("poster", ""), base_url)
+            attributes |= {"poster": poster, "controls": "controls", "preload": "none"}
+        return _tag(name, attributes)
+
+    safe = _make_safe(_WITH_ADDRESS.sub(rewrite, _regularise(html)))
+    return without_controls(safe).strip()
+
+
+def _link(attributes: dict[str, str], base_url: str) -> str:
+    href = attributes.get("href", "")
+    href = href if href.startswith(_OTHER_SCHEMES) else clean_url(href, base_url)
+    return _tag("a", {"href": href, "title": attributes.get("title", "")})
+
+
+def _tag(name: str, attributes: dict[str, str]) -> str:
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
+    return f"<{name}{written}>"
+
+
+def _nests_too_deep(html: str) -> bool:
+    if html.count("<") <= MAX_OPEN_HTML_TAGS:
+        return False
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for tag in _ANY_TAG.finditer(html):
+        name = tag[2].lower()
+        if name in _NEVER_NESTED or (tag[1] and not unclosed[name]):
+            continue
+        step = -1 if tag[1] else 1
+        unclosed[name] += step
+        if (depth := depth + step) > MAX_OPEN_HTML_TAGS:
+            return True
+    return False

@@ -1,0 +1,183 @@
+"""Read well-formed RSS and Atom with lxml, many times quicker than feedparser does."""
+
+from collections import defaultdict
+from functools import lru_cache
+from html import escape
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from aggregator.errors import FeedError
+from aggregator.feeds.document import RawFeed, RawItem, RawMedia, RawText
+from aggregator.feeds.limits import MAX_XML_DEPTH, check_item_count
+from aggregator.feeds.urls import join
+
+_PREFIXES = {
+    "www.w3.org/2005/atom": "",
+    "purl.org/atom/ns#": "",
+    "purl.org/rss/1.0": "",
+    "purl.org/rss/1.0/modules/content": "content:",
+    "purl.org/rss/1.0/modules/syndication": "sy:",
+    "purl.org/dc/elements/1.1": "dc:",
+    "purl.org/dc/terms": "dcterms:",
+    "search.yahoo.com/mrss": "media:",
+    "www.itunes.com/dtds/podcast-1.0.dtd": "itunes:",
+    "rssnamespace.org/feedburner/ext/1.0": "feedburner:",
+}
+_RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+
+
+class _Children:
+    """An element's children by their usual prefixed name, in lower case."""
+
+    def __init__(self, parent: Element) -> None:
+        self.named: defaultdict[str, list[Element]] = defaultdict(list)
+        self._add(parent)
+
+    def _add(self, parent: Element) -> None:
+        for child in parent:
+            name = _name(child)
+            self.named[name].append(child)
+            if name in ("media:group", "media:content"):
+                self._add(child)
+
+    def all(self, *names: str) -> list[Element]:
+        return [child for name in names if name in self.named for child in self.named[name]]
+
+    def text(self, *names: str) -> str:
+        for name in names:
+            for child in self.named.get(name, ()):
+                if text := _text(child):
+                    return text
+        return ""
+
+    def attribute(self, name: str, attribute: str) -> str:
+        return self.named[name][0].get(attribute, "") if name in self.named else ""
+
+
+def read_well_formed(markup: str) -> RawFeed | None:
+    """None if the document needs a more forgiving reader."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(markup.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in str(error):
+            raise FeedError(f"The feed's elements nest more than {MAX_XML_DEPTH} deep.") from None
+        return None
+    if 'mode="base64"' in markup:
+        return None
+    is_atom = _name(root) == "feed"
+    top = _Children(root)
+    channels = [_Children(channel) for channel in top.all("channel")]
+    entries = [entry for parent in (*channels, top) for entry in parent.all("item", "entry")]
+    check_item_count(len(entries))
+    if not entries and ("<item>" in markup or "<entry>" in markup):
+        return None  # they are somewhere unusual
+    head = channels[0] if channels else top
+    logo = next((_Children(image).text("url") for image in head.all("image") or top.all("image")), "")
+    return RawFeed(
+        title=_title(head, is_atom),
+        link=_page_link(head),
+        icon=head.text("icon") or logo or head.attribute("itunes:image", "href") or head.text("logo"),
+        ttl_minutes=head.text("ttl"),
+        update_period=head.text("sy:updateperiod"),
+        update_frequency=head.text("sy:updatefrequency"),
+        items=[_item(entry, is_atom) for entry in entries],
+    )
+
+
+def _item(entry: Element, is_atom: bool) -> RawItem:
+    fields = _Children(entry)
+    links = fields.all("link")
+    bodies = fields.all(
+        "content:encoded", "content", "description", "summary", "dc:description", "itunes:summary"
+    )
+    replies = [link for link in links if link.get("rel") == "replies" and link.get("type") in _PAGE_TYPES]
+    return RawItem(
+        title=_title(fields, is_atom),
+        link=fields.text("feedburner:origlink") or _page_link(fields),
+        guid=fields.text("guid", "id") or entry.get(_RDF_ABOUT, ""),
+        guid_is_link=fields.attribute("guid", "isPermaLink").lower() != "false",
+        authors=[_person(each) for each in fields.all("dc:creator", "author", "itunes:author")],
+        source="" if is_atom else fields.text("source"),
+        published=fields.text("pubdate", "published", "issued", "dcterms:issued"),
+        updated=fields.text("dc:date", "updated", "modified", "dcterms:modified"),
+        comments=fields.text("comments") or (_href(replies[0]) if replies else ""),
+        bodies=[_construct(body, is_atom) for body in bodies],
+        caption=fields.text("media:description"),
+        enclosures=[
+            RawMedia(_href(each), each.get("type", ""), each.get("length", ""))
+            for each in fields.all("enclosure") + [link for link in links if link.get("rel") == "enclosure"]
+        ],
+        media=[
+            RawMedia(*(each.get(name, "") for name in ("url", "type", "fileSize", "medium", "width")))
+            for each in fields.all("media:content")
+        ],
+        thumbnail=fields.attribute("media:thumbnail", "url") or fields.attribute("itunes:image", "href"),
+    )
+
+
+def _name(element: Element) -> str:
+    return _usual_name(str(element.tag), element.prefix)
+
+
+@lru_cache(maxsize=1024)
+def _usual_name(tag: str, prefix: str | None) -> str:
+    namespace, _, local = tag.lower().rpartition("}")
+    usual = _PREFIXES.get(namespace.partition("://")[2].rstrip("/"), f"{prefix.lower()}:" if prefix else "")
+    return usual + local
+
+
+def _local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _text(element: Element) -> str:
+    return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
+
+
+def _href(element: Element) -> str:
+    address = element.get("href") or element.get("url") or _text(element)
+    return join(element.base or "", address) if address else ""
+
+
+def _page_link(fields: _Children) -> str:
+    alternates = [link for link in fields.all("link") if link.get("rel", "alternate") == "alternate"]
+    alternates.sort(key=lambda link: link.get("type", "text/html") not in _PAGE_TYPES)
+    return next(filter(None, map(_href, alternates)), "")
+
+
+def _person(author: Element) -> str:
+    return _Children(author).text("name") if len(author) else _text(author)
+
+
+def _title(fields: _Children, is_atom: bool) -> RawText:
+    for element in fields.all("title", "dc:title", "itunes:title"):
+        if (title := _construct(element, is_atom)).value:
+            return title
+    return RawText()
+
+
+def _construct(element: Element, is_atom: bool) -> RawText:
+    base = element.base or ""
+    kind = element.get("type", "text" if is_atom and ":" not in _name(element) else "html")
+    if not len(element) and "xhtml" not in kind:
+        return RawText(_text(element), not is_atom or "html" in kind.lower(), base)
+    if len(element) == 1 and _local_name(element[0]) == "div" and is_atom:
+        element = element[0]  # Atom's wrapper, not part of the content
+    return RawText(_inner_html(element, "xhtml" in kind).strip(), True, element.base or "")
+
+
+def _inner_html(element: Element, escaped: bool) -> str:
+    """XML's own serialisation will not do: HTML reads `<a/>` as left open, and knows no prefixes.
+
+    Outside XHTML, text beside the child elements is HTML already, and is not `escaped` again.
+    """
+    parts = [escape(element.text or "", quote=False) if escaped else element.text or ""]
+    for child in element:
+        name = _local_name(child)
+        attributes = "".join(f' {key}="{escape(value)}"' for key, value in child.items() if "{" not in key)
+        parts.append(f"<{name}{attributes}>{_inner_html(child, True)}{'' if name == 'br' else f'</{name}>'}")
+        parts.append(escape(child.tail or "", quote=False) if escaped else child.tail or "")
+    return "".join(parts)
