@@ -1,13 +1,20 @@
-"""Writing the full-text index: FTS5 on SQLite, a tsvector on PostgreSQL."""
+"""The full-text index: FTS5 on SQLite, a tsvector on PostgreSQL.
 
-import re
+Both are given words that are already folded, so that they find the same items.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, text
+from sqlalchemy import BigInteger, ColumnElement, Connection, TableClause, column, table, text
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: a word can sit inside a longer run.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+from aggregator.search.terms import MAX_WORD_LENGTH, Term
+from aggregator.search.words import fold, words_of
+
+# A tsvector holds 16,383 positions and a megabyte.
+_POSTGRESQL_WORDS = 16_000
+_POSTGRESQL_CHARACTERS = 150_000
 
 
 class Indexed(NamedTuple):
@@ -16,32 +23,76 @@ class Indexed(NamedTuple):
     text: str
 
 
-def spaced(words: str) -> str:
-    """Make each character of an unspaced script a token, so that a phrase query finds any word.
+class Lookup(NamedTuple):
+    """`item_id` of `table`, where `matches`."""
 
-    SQLite removes a row by being given the same tokens again: changing this needs a rebuilt index.
-    """
-    return words if words.isascii() else _UNSPACED.sub(r" \g<0> ", words)
+    table: TableClause
+    item_id: ColumnElement[int]
+    matches: ColumnElement[bool]
 
 
 def index_items(db: Connection, rows: Sequence[Indexed]) -> None:
+    if not rows:
+        return
     if db.dialect.name == "sqlite":
-        _run(db, "INSERT INTO item_search (rowid, title, text) VALUES (:id, :title, :text)", rows)
+        db.exec_driver_sql("INSERT INTO item_search (rowid, title, text) VALUES (?, ?, ?)", _folded(rows))
     else:
-        words = "to_tsvector('simple', :title) || to_tsvector('simple', left(:text, 100000))"
-        _run(db, f"INSERT INTO item_search (item_id, words) VALUES (:id, {words})", rows)
+        vectors = [(row.item_id, _tsvector(row)) for row in rows]
+        db.exec_driver_sql("INSERT INTO item_search (item_id, words) VALUES (%s, %s::tsvector)", vectors)
 
 
 def unindex_items(db: Connection, rows: Sequence[Indexed]) -> None:
     """`rows` must hold exactly what was indexed."""
+    if not rows:
+        return
     if db.dialect.name == "sqlite":
-        columns = "item_search, rowid, title, text"
-        _run(db, f"INSERT INTO item_search ({columns}) VALUES ('delete', :id, :title, :text)", rows)
+        removal = "INSERT INTO item_search (item_search, rowid, title, text) VALUES ('delete', ?, ?, ?)"
+        db.exec_driver_sql(removal, _folded(rows))
     else:
-        _run(db, "DELETE FROM item_search WHERE item_id = :id", rows)
+        db.execute(text("DELETE FROM item_search WHERE item_id = ANY(:ids)"), {"ids": [r[0] for r in rows]})
 
 
-def _run(db: Connection, sql: str, rows: Sequence[Indexed]) -> None:
-    if rows:
-        values = [{"id": row.item_id, "title": spaced(row.title), "text": spaced(row.text)} for row in rows]
-        db.execute(text(sql), values)
+def look_up(db: Connection, required: Sequence[Sequence[Term]], excluded: Sequence[Term] = ()) -> Lookup:
+    """The items with a term from each of `required`, which cannot be empty, and none of `excluded`."""
+    if db.dialect.name == "sqlite":
+        index = table("item_search", column("rowid", BigInteger), column("item_search"))
+        query = " AND ".join(map(_fts5_any, required)) + (f" NOT {_fts5_any(excluded)}" if excluded else "")
+        return Lookup(index, index.c.rowid, index.c.item_search.bool_op("MATCH")(query))
+    from sqlalchemy.dialects.postgresql import TSQUERY
+    from sqlalchemy.sql import cast
+
+    index = table("item_search", column("item_id", BigInteger), column("words"))
+    query = " & ".join(map(_tsquery_any, required)) + (f" & !{_tsquery_any(excluded)}" if excluded else "")
+    return Lookup(index, index.c.item_id, index.c.words.bool_op("@@")(cast(query, TSQUERY)))
+
+
+def _folded(rows: Sequence[Indexed]) -> list[tuple[int, str, str]]:
+    # FTS5 writes a segment whenever ids go backwards.
+    return [(row.item_id, fold(row.title), fold(row.text)) for row in sorted(rows)]
+
+
+def _tsvector(row: Indexed) -> str:
+    title, body = words_of(row.title), words_of(row.text[:_POSTGRESQL_CHARACTERS])
+    places = defaultdict(list)
+    # The gap keeps a phrase from running from the title into the text.
+    for place, word in enumerate([*title, "", *body][:_POSTGRESQL_WORDS], start=1):
+        places[word[:MAX_WORD_LENGTH]].append(f"{place}A" if place <= len(title) else str(place))
+    return " ".join(f"'{word}':{','.join(found)}" for word, found in places.items() if word)
+
+
+# Folded words hold no quote, backslash or operator, so they need no escaping.
+def _fts5_any(terms: Sequence[Term]) -> str:
+    phrases = (f'{"title:" * term.in_title}"{" ".join(term.words)}"{"*" * term.is_prefix}' for term in terms)
+    return f"({' OR '.join(phrases)})"
+
+
+def _tsquery_any(terms: Sequence[Term]) -> str:
+    return f"({' | '.join(map(_tsquery_phrase, terms))})"
+
+
+def _tsquery_phrase(term: Term) -> str:
+    labels = ["A" * term.in_title] * len(term.words)
+    labels[-1] += "*" * term.is_prefix
+    return " <-> ".join(
+        f"'{word}':{label}".rstrip(":") for word, label in zip(term.words, labels, strict=True)
+    )

@@ -10,7 +10,11 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.execute(
             "CREATE VIRTUAL TABLE item_search USING fts5("
-            "title, text, content='', columnsize=0, tokenize='unicode61 remove_diacritics 2')"
+            "title, text, content='', columnsize=0, tokenize='ascii')"
+        )
+        # Each poll writes a small segment. Merging them less often makes indexing cheaper.
+        op.execute(
+            "INSERT INTO item_search (item_search, rank) VALUES ('automerge', 16), ('crisismerge', 32)"
         )
     else:
         op.execute("CREATE TABLE item_search (item_id BIGINT PRIMARY KEY, words TSVECTOR NOT NULL)")

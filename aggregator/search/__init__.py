@@ -1,0 +1,1 @@
+"""Words, queries and highlights: the parts of searching that need no database."""

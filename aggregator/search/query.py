@@ -1,0 +1,65 @@
+"""Reading what was typed in the search box. Any text is a query: what is not syntax is words."""
+
+import re
+from dataclasses import dataclass, field
+
+from aggregator.search.terms import Term, terms_for
+
+MAX_QUERY_LENGTH = 500
+STATES = ("unread", "read", "starred", "muted")
+
+_PART = re.compile(r'(-?)(?:(feed|folder|tag|is|title):)?(?:"([^"]*)"?|([^\s"]+))', re.I)
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+_UNSTORABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    name: str  # feed, folder, tag or is
+    value: str
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    required: list[list[Term]] = field(default_factory=list)  # one term of each list
+    excluded: list[Term] = field(default_factory=list)
+    filters: list[Filter] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.required or self.excluded or self.filters)
+
+
+def tidy_query(text: str) -> str:
+    """The part of `text` that is searched for, on one line."""
+    return " ".join(_UNSTORABLE.sub(" ", text).split())[:MAX_QUERY_LENGTH]
+
+
+def parse_query(text: str) -> Query:
+    query = Query()
+    parts = list(_PART.finditer(tidy_query(text).translate(_QUOTES)))
+    follows_words = follows_or = False
+    for part in parts:
+        if part[0] == "OR" and follows_words and part is not parts[-1]:
+            follows_words, follows_or = False, True
+            continue
+        negated, name, quoted, value = (
+            bool(part[1]),
+            (part[2] or "").lower(),
+            part[3],
+            part[3] or part[4] or "",
+        )
+        terms = []
+        if name in ("feed", "folder", "tag") or (name == "is" and value.lower() in STATES):
+            query.filters.append(Filter(name, value.lower() if name == "is" else value, negated))
+        else:
+            words = f"is {value}" if name == "is" else value
+            terms = terms_for(words, exact=quoted is not None, in_title=name == "title")
+        if negated:
+            query.excluded.extend(terms)
+        elif terms and follows_or:
+            query.required[-1].extend(terms)
+        elif terms:
+            query.required.append(terms)
+        follows_words, follows_or = bool(terms) and not negated, False
+    return query
