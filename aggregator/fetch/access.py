@@ -38,12 +38,12 @@ def parse_proxy(address: str) -> httpx.Proxy:
     raise InputError("A proxy's address must look like http://host:port or socks5://host:port.")
 
 
-def environment_proxy(url: httpx.URL) -> str:
-    """The proxy that HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY choose for an address, if any."""
+def default_proxy(url: httpx.URL, configured: str) -> str:
+    """The configured proxy, or else the environment's. NO_PROXY exempts a host from both."""
     if is_loopback(url.host):
         return ""
     proxies = getproxies()
-    chosen = proxies.get(url.scheme) or proxies.get("all", "")
+    chosen = configured or proxies.get(url.scheme) or proxies.get("all", "")
     return "" if chosen and proxy_bypass(url.netloc.decode()) else chosen
 
 

@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 import httpx
 
 from aggregator.errors import FetchError, InputError
 from aggregator.fetch import addresses
-from aggregator.fetch.access import check_access, environment_proxy, parse_proxy
+from aggregator.fetch.access import check_access, default_proxy, parse_proxy
 from aggregator.fetch.body import download_body
 from aggregator.fetch.deadline import Deadline
 from aggregator.fetch.failures import in_plain_words
@@ -20,9 +20,7 @@ from aggregator.fetch.hosts import HostGate
 from aggregator.fetch.messages import Limits, Reply, Request
 from aggregator.fetch.redirects import USER_AGENT, Trail
 from aggregator.fetch.transport import PinnedTransport
-
-if TYPE_CHECKING:
-    from aggregator.settings import Settings
+from aggregator.settings import Settings
 
 __all__ = ["USER_AGENT", "Download", "Fetcher", "fetcher_for"]
 
@@ -52,10 +50,12 @@ class Fetcher:
         limits: Limits,
         resolver: addresses.Resolver = addresses.system_resolver,
         is_public: Callable[[str], bool] = addresses.is_public,
+        proxy: str = "",
     ) -> None:
         self.limits = limits
         self._resolver = resolver
         self._is_public = is_public
+        self._proxy = proxy
         self._gate = HostGate(limits)
         self._tls: ssl.SSLContext | None = None
         self._tls_lock = threading.Lock()
@@ -104,7 +104,7 @@ class Fetcher:
 
     def _route(self, request: Request, trail: Trail, deadline: Deadline) -> _Route:
         host = trail.url.raw_host.decode()
-        chosen = request.access.proxy or environment_proxy(trail.url)
+        chosen = request.access.proxy or default_proxy(trail.url, self._proxy)
         if not chosen:
             permitted = self._permitted_addresses(host, trail.private, deadline)
             return _Route(permitted, None, any(map(self._is_public, permitted)))
@@ -148,7 +148,7 @@ def _refusal(host: str) -> FetchError:
     )
 
 
-def fetcher_for(settings: "Settings") -> Fetcher:
+def fetcher_for(settings: Settings) -> Fetcher:
     """The process's one fetcher, so that a host's limits hold across everything that fetches."""
     fetch = settings.fetch
     return _shared_fetcher(
@@ -158,10 +158,11 @@ def fetcher_for(settings: "Settings") -> Fetcher:
             concurrency=fetch.concurrency,
             per_host=fetch.per_host,
             host_gap=fetch.host_gap_seconds,
-        )
+        ),
+        fetch.proxy.get_secret_value(),
     )
 
 
 @cache
-def _shared_fetcher(limits: Limits) -> Fetcher:
-    return Fetcher(limits)
+def _shared_fetcher(limits: Limits, proxy: str) -> Fetcher:
+    return Fetcher(limits, proxy=proxy)

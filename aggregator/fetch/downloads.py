@@ -5,22 +5,14 @@ import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from typing import Generic, Self, TypeVar
-from urllib.parse import urlsplit
 
 from aggregator.errors import FetchError
 from aggregator.fetch.client import Download, Fetcher
-from aggregator.fetch.messages import Reply, Request
+from aggregator.fetch.messages import Reply, Request, host_of
 
 log = logging.getLogger(__name__)
 
 Key = TypeVar("Key")
-
-
-def host_of(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
 
 
 class Downloads(Generic[Key]):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Self
+from urllib.parse import urlsplit
 
 from aggregator.errors import FetchError
 
@@ -52,6 +53,7 @@ class Request:
     access: Access = field(default_factory=Access)
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST, which follows no redirect
+    follow_redirects: bool = True
     max_bytes: int | None = None
     timeout: float | None = None
     interactive: bool = False  # a person is waiting, so it is not paced
@@ -78,6 +80,13 @@ class Reply:
         if not self.ok:
             raise FetchError(f"{_meaning(self.status)} (HTTP {self.status}).")
         return self
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
 
 
 def _meaning(status: int) -> str:

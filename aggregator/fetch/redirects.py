@@ -69,11 +69,8 @@ class Trail:
     def follow(self, response: httpx.Response) -> bool:
         """Move on if `response` is a redirect to follow, and say whether it was."""
         location = response.headers.get("location")
-        if (
-            not location
-            or response.status_code not in _PERMANENT | _TEMPORARY
-            or self._request.body is not None
-        ):
+        is_wanted = self._request.follow_redirects and self._request.body is None
+        if not (is_wanted and location and response.status_code in _PERMANENT | _TEMPORARY):
             return False
         target = parse_url(location, self.url).copy_with(userinfo=b"")
         if self._secrets and not is_same_server(self.url, target):

@@ -166,6 +166,14 @@ def test_the_environments_proxy_is_used_but_opens_no_way_to_private_addresses(se
     assert len(server.requests) == 1
 
 
+def test_the_configured_proxy_comes_before_the_environments(server, other, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", other.base)
+    server.add("http://news.example.org/feed", "proxied")
+    fetcher = Fetcher(Limits(), resolver=lambda host: [], proxy=server.base)
+
+    assert fetcher.fetch(Request("http://news.example.org/feed")).body == b"proxied"
+
+
 def test_loopback_and_no_proxy_hosts_are_asked_directly(server, other, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", server.base)
     monkeypatch.setenv("NO_PROXY", ".example.org")

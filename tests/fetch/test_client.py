@@ -201,6 +201,12 @@ def test_redirects_are_limited_and_loops_named(server):
         fetch(server.add("/file", redirect("file:///feed.xml")))
 
 
+def test_a_redirect_can_be_left_to_the_caller(server):
+    got = fetch(server.add("/a", redirect("/b")), follow_redirects=False)
+
+    assert (got.status, got.headers["location"], len(server.requests)) == (302, "/b", 1)
+
+
 def test_a_cookie_lasts_for_one_request_and_its_redirects(server):
     sets_cookie = reply(status=302, headers={"Location": "/a", "Set-Cookie": "seen=1"})
     request = Request(server.add("/a", in_turn(sets_cookie, reply("here"))), allow_private=True)
