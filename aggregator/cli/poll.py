@@ -1,0 +1,58 @@
+"""`aggregator poll`"""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aggregator.cli.invocation import invocation, new_app
+from aggregator.cli.output import progress, say
+
+if TYPE_CHECKING:
+    from aggregator.jobs.poll import PollSummary
+
+app = new_app()
+
+
+@app.command()
+def poll(
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Poll every feed, due or not.")] = False,
+    no_group: Annotated[bool, typer.Option("--no-group", help="Leave the new items ungrouped.")] = False,
+) -> None:
+    """Fetch the feeds that are due, and group their new items into stories."""
+    from aggregator.jobs.poll import poll_feeds
+
+    settings, database = invocation(context).settings, invocation(context).database
+    with _stop_on_sigterm() as stop:
+        with progress("Polling") as report:
+            summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
+        say(_describe(summary))
+        if stop.is_set():
+            say("Stopped. The next poll will do the rest.")
+
+
+@contextmanager
+def _stop_on_sigterm() -> Iterator[threading.Event]:
+    stop = threading.Event()
+    before = signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _describe(summary: "PollSummary") -> str:
+    text = f"Polled {_count(summary.polled, 'feed')}: {_count(summary.added, 'new item')}."
+    if summary.failed:
+        text += f" {summary.failed} failed; `aggregator feeds list` says why."
+    if summary.postponed:
+        text += f" Left {_count(summary.postponed, 'feed')} alone, as the server asked with Retry-After."
+    return text
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
