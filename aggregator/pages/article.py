@@ -1,5 +1,6 @@
 """An article page to its text, canonical address and related links."""
 
+import re
 import warnings
 from copy import deepcopy
 from dataclasses import dataclass
@@ -8,11 +9,16 @@ from lxml.html import HtmlElement
 
 from aggregator.citations import PlacedLink
 from aggregator.errors import InputError
+from aggregator.pages.blocks import read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, parse_page, web_address
+from aggregator.pages.prose import article_prose, rejoined
 from aggregator.pages.related import related_links
 
 # Importing trafilatura sets up its downloader, which we never use.
 warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
+
+# The reader shows the title itself.
+_OPENING_HEADLINE = re.compile(r"(?<=<body>)\s*<h1>.*?</h1>", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +32,7 @@ class Article:
 def read_article(body: bytes, url: str, content_type: str = "") -> Article:
     """Raises InputError if the bytes are not a web page, or are past a limit."""
     tree = parse_page(body, content_type)
-    text = _extract(deepcopy(tree), output_format="txt")
+    text, _ = _main_text(tree)
     return Article(headline(tree), canonical_address(tree, url), text, related_links(tree, url, text))
 
 
@@ -39,7 +45,19 @@ def main_html(body: bytes, url: str, content_type: str = "") -> str:
         for name in ("href", "src", "data-src"):
             if reference := element.get(name):
                 element.set(name, web_address(reference, base))
-    return _extract(tree, output_format="html")
+    _, source = _main_text(tree)
+    return _OPENING_HEADLINE.sub("", _extract(source, output_format="html"))
+
+
+def _main_text(tree: HtmlElement) -> tuple[str, HtmlElement]:
+    """The text and the tree that gave it. trafilatura may stop at the first piece of a cut-up article."""
+    text = _extract(tree, output_format="txt")
+    prose = article_prose(read_blocks(tree), text)
+    if sum(block.unlinked_length for block in prose) > len(text):
+        whole = rejoined(prose)
+        if len(longer := _extract(whole, output_format="txt")) > len(text):
+            return longer, whole
+    return text, tree
 
 
 def _extract(tree: HtmlElement, output_format: str) -> str:
@@ -48,7 +66,7 @@ def _extract(tree: HtmlElement, output_format: str) -> str:
     rich = output_format == "html"
     try:
         extracted = trafilatura.extract(
-            tree,
+            deepcopy(tree),
             output_format=output_format,
             include_comments=False,
             include_links=rich,

@@ -11,12 +11,11 @@ from aggregator.citations import PlacedLink
 from aggregator.pages import regions
 from aggregator.pages.blocks import Block, place_links, read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, is_home_page
+from aggregator.pages.prose import PROSE_LENGTH, article_prose, classes_holding, element_holding
 from aggregator.pages.wording import stems
 
 MAX_RELATED_LINKS = 100
 
-_PROSE_LENGTH = 50  # unlinked characters that make a block a paragraph of prose
-_BODY_SHARE = 0.8  # of the article's prose, that its element must hold
 _HEADLINE_LENGTH = 20
 _SERVICE_PATH = re.compile(
     r"/(tags?|topics?|category|authors?|people|profile|search|login|sign-?(in|up)|register|subscri\w+|newsletters?"
@@ -47,12 +46,12 @@ class _Layout:
         self._is_furniture = cache(regions.is_furniture)
         self._is_related_box = cache(regions.is_related_box)
         self._is_margin = cache(regions.is_margin)
-        prose = _article_prose(blocks, main_text)
+        prose = article_prose(blocks, main_text)
         self._prose = {block.element for block in prose}
-        self._body = _element_holding(prose, tree)
+        self._body = element_holding(prose, tree)
         # Whatever a wrapper of the whole article is called ("has-sidebar", "tag-politics") says nothing.
         self._wrappers = {self._body, *self._body.iterancestors()}
-        self._article_classes = _classes_holding(prose)
+        self._article_classes = classes_holding(prose)
         self._headline_words = stems(headline(tree))
         repeated = Counter(word for block in prose for word in stems(block.text))
         # Words of four letters are mostly grammar.
@@ -68,7 +67,7 @@ class _Layout:
         if any(map(self._is_furniture, boxes)) or regions.is_appeal(block.text):
             return False
         in_body = bool(self._prose) and self._body in path
-        in_sentence = block.unlinked_length >= _PROSE_LENGTH / 4
+        in_sentence = block.unlinked_length >= PROSE_LENGTH / 4
         if block.element in self._prose or (in_body and in_sentence):
             return True
         if is_home_page(link.url) or len(link.anchor) < _HEADLINE_LENGTH:
@@ -77,42 +76,6 @@ class _Layout:
         if in_body or any(map(self._is_related_box, boxes)):
             return bool(words & self._subject_words)
         return len(stems(link.anchor) & self._headline_words) >= 2 and not any(map(self._is_margin, boxes))
-
-
-def _article_prose(blocks: list[Block], main_text: str) -> list[Block]:
-    """The paragraphs that the main text was taken from, and any others in the same style."""
-    letters = _letters(main_text)
-    paragraphs = [block for block in blocks if block.unlinked_length >= _PROSE_LENGTH]
-    taken = {block.element for block in paragraphs if _letters(block.text)[:_PROSE_LENGTH] in letters}
-    # The main text can stop short where adverts cut an article into pieces.
-    styles = {style for style, count in Counter(map(_style, taken)).items() if style and count > 1}
-    return [block for block in paragraphs if block.element in taken or _style(block.element) in styles]
-
-
-def _style(element: HtmlElement) -> str:
-    parent = element.getparent()
-    classes = f"{'' if parent is None else parent.get('class', '')}>{element.get('class', '')}"
-    return "" if classes == ">" else f"{element.tag} {classes}"
-
-
-def _element_holding(prose: list[Block], tree: HtmlElement) -> HtmlElement:
-    """The smallest element around most of the prose."""
-    held: Counter[HtmlElement] = Counter()
-    for block in prose:
-        for element in (block.element, *block.element.iterancestors()):
-            held[element] += block.unlinked_length
-    enough = [element for element in held if held[element] >= _BODY_SHARE * held[tree] and element.tag != "p"]
-    return max(enough, key=lambda element: sum(1 for _ in element.iterancestors()), default=tree)
-
-
-def _classes_holding(prose: list[Block]) -> set[str]:
-    """The classes whose elements hold most of the prose between them."""
-    held: Counter[str] = Counter()
-    for block in prose:
-        for name in {element.get("class") for element in (block.element, *block.element.iterancestors())}:
-            held[name] += block.unlinked_length
-    half = sum(block.unlinked_length for block in prose) / 2
-    return {name for name, length in held.items() if name and length > half}
 
 
 def _could_be_related(link: PlacedLink, own: set[str]) -> bool:
@@ -133,7 +96,3 @@ def _place(url: str) -> str:
     path = parts.path.rstrip("/")
     names_page = bool(re.search(r"\w-\w|\d", path))
     return f"{parts.netloc}{path}" + (f"?{parts.query}" if parts.query and not names_page else "")
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W+", "", text)

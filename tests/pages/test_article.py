@@ -151,3 +151,13 @@ def test_full_text_resolves_links_against_the_page():
 def test_an_items_own_content_is_all_running_text():
     first, second = content_links('<p><a href="/a">One</a>. <a href="/b"><b>Two</b>fold</a></p>', URL)
     assert (first.sentence, second.sentence, second.anchor) == (0, 1, "Twofold")
+
+
+def test_an_article_cut_up_by_adverts_is_read_whole_without_its_headline():
+    paragraphs = [f"<p>On day {day}: {paragraph}</p>" for day in range(9) for paragraph in PROSE]
+    pieces = ("".join(paragraphs[start : start + 12]) for start in (0, 12, 24))
+    rows = "".join(f'<div class="row"><div class="article__body">{piece}</div></div>' for piece in pieces)
+    body = f"<html><body>{rows}</body></html>".encode()
+    assert f"On day 8: {PROSE[-1]}" in read_article(body, URL).text
+    assert f"On day 8: {PROSE[-1]}" in main_html(body, URL)
+    assert "<h1>" not in main_html(page().replace('<div class="text">', "").encode(), URL)
