@@ -1,0 +1,74 @@
+"""Keeping the link graph up with the items. It makes no requests, and runs apart from polls."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from itertools import chain, islice
+
+from aggregator.grouping.urls import canonical_url, is_home_page
+from aggregator.store import citations, neighbours
+from aggregator.store.batches import batches
+from aggregator.store.database import Connection, Database
+from aggregator.store.item_pages import load_item_pages
+from aggregator.store.items import load_bodies
+
+MAX_CITATIONS = 50  # of one item
+_ITEMS_PER_TRANSACTION = 200
+_STEPS_AROUND = 3
+_MOST_EDGES_AROUND = 2_000
+
+
+def update_link_graph(database: Database) -> int:
+    """Add new and edited items, and return how many there were."""
+    with database.read() as db:
+        waiting = citations.items_to_graph(db)
+    for batch in batches(waiting, _ITEMS_PER_TRANSACTION):
+        with database.write() as db:
+            add_to_graph(db, batch)
+    return len(waiting)
+
+
+def add_to_graph(db: Connection, item_ids: Iterable[int]) -> None:
+    """Replace the items' edges with those of their content and their fetched page."""
+    items = citations.graph_items(db, item_ids)
+    addresses = {item.id: address_key(item.url) for item in items}
+    citations.forget_pages_of_moved_items(db, addresses)
+    bodies, pages = load_bodies(db, addresses), load_item_pages(db, addresses)
+    nodes = []
+    for item in items:
+        page = pages.get(item.id)
+        canonical = address_key(page.canonical_url) if page else None
+        urls = [link.url for link in bodies[item.id].links]
+        urls += [link.url for link in page.links] if page else []
+        keys = dict.fromkeys(map(address_key, urls[: 2 * MAX_CITATIONS]))
+        targets = [key for key in keys if key and key not in (addresses[item.id], canonical)]
+        nodes.append(citations.Node(item, addresses[item.id], canonical, targets[:MAX_CITATIONS]))
+    citations.save_nodes(db, nodes)
+
+
+def edges_around(db: Connection, user_id: int, urls: Iterable[str]) -> set[tuple[int, int]]:
+    """The user's link graph within a few steps of these pages, small enough for any measure."""
+    edges: dict[tuple[int, int], None] = {}  # nearest first
+    item_ids: set[int] = set()
+    reached = frontier = {key for url in urls if (key := address_key(url))}
+    for _ in range(_STEPS_AROUND):
+        telling = neighbours.telling_addresses(db, user_id, frontier)
+        links = neighbours.links_touching(db, user_id, telling if edges else frontier)[:_MOST_EDGES_AROUND]
+        edges |= dict.fromkeys((link.source, link.target) for link in links)
+        item_ids |= {link.item_id for link in links}
+        frontier = {end for edge in edges for end in edge} - reached
+        reached = reached | frontier
+    for page in load_item_pages(db, item_ids).values():
+        for link in chain.from_iterable(page.deeper):
+            if (source := address_key(link.found_on)) and (target := address_key(link.url)):
+                edges[source, target] = None
+    return set(islice(edges, _MOST_EDGES_AROUND))
+
+
+def address_key(url: str) -> int | None:
+    """The number that variants of a URL share. A home page has none: it is about everything."""
+    address = canonical_url(url)
+    return hash_key(address) if address and not is_home_page(address) else None
+
+
+def hash_key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
