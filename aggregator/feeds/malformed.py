@@ -90,6 +90,7 @@ def _page_link(fields: dict[str, Any]) -> str:
 def _construct(detail: dict[str, Any] | None, is_atom: bool) -> RawText:
     if not isinstance(detail, dict):
         return RawText()
-    return RawText(
-        _text(detail, "value"), not is_atom or "html" in _text(detail, "type"), _text(detail, "base")
-    )
+    value = _text(detail, "value").replace(
+        "</br>", ""
+    )  # it writes <br/> as two tags, and HTML breaks at each
+    return RawText(value, not is_atom or "html" in _text(detail, "type"), _text(detail, "base"))

@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 from aggregator.errors import InputError
 from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.decoding import decode, without_controls
-from aggregator.feeds.limits import MAX_FOLDER_DEPTH, MAX_LIST_BYTES, MAX_LISTED_FEEDS, MAX_TITLE_LENGTH
+from aggregator.feeds.limits import MAX_FOLDER_DEPTH, MAX_LIST_MEGABYTES, MAX_LISTED_FEEDS, MAX_TITLE_LENGTH
 from aggregator.feeds.repair import resolve_references
 from aggregator.feeds.urls import absolute_url, without_credentials
 
@@ -44,8 +44,8 @@ class FeedList:
 
 def read_feed_list(data: bytes) -> FeedList:
     """Raises InputError if the file is no list of feeds."""
-    if len(data) > MAX_LIST_BYTES:
-        raise InputError(f"The file is larger than {MAX_LIST_BYTES // 1_000_000} MB.")
+    if len(data) > MAX_LIST_MEGABYTES * 2**20:
+        raise InputError(f"The file is larger than {MAX_LIST_MEGABYTES} MB.")
     if data.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise InputError("The file is an archive. Unpack it and import the OPML file inside.")
     text = decode(data)

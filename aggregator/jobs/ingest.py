@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.feeds.identity import Marks, distinct, match, revision_of
+from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.database import Connection
 from aggregator.store.items import add_items, update_items
 from aggregator.store.sightings import (
@@ -46,6 +47,7 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
 
     fresh = [each for position, each in enumerate(listed) if position not in matched]
     item_ids = add_items(db, feed_id, [item for item, _ in fresh], now)
+    screen_arrivals(db, feed_id, item_ids, now)
     stored = zip(item_ids, fresh, strict=True)
     add_sightings(db, feed_id, [Sighting(key, marks, revision_of(item)) for key, (item, marks) in stored])
 
