@@ -474,3 +474,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("entry_id", name="pk_imported_entries"),
     )
     op.create_index("ix_imported_entries_user_id", "imported_entries", ["user_id", "link"])
+    op.create_table(
+        "sync_leads",
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_sync_leads_entry_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("entry_id", name="pk_sync_leads"),
+    )
