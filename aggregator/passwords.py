@@ -17,7 +17,7 @@ _turns = threading.Semaphore(2)
 
 
 def hash_password(password: str) -> str:
-    if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+    if not MIN_LENGTH <= len(password.strip()) <= MAX_LENGTH:
         raise InputError(f"A password must have between {MIN_LENGTH} and {MAX_LENGTH} characters.")
     with _turns:
         return _hasher.hash(_normalised(password))
@@ -35,5 +35,5 @@ def password_matches(hashed: str | None, password: str) -> bool:
 
 
 def _normalised(password: str) -> bytes:
-    """Keyboards differ in how they compose an accented letter."""
-    return unicodedata.normalize("NFKC", password).encode(errors="surrogatepass")
+    """Keyboards differ in how they compose an accented letter, and pasting brings stray spaces."""
+    return unicodedata.normalize("NFKC", password.strip()).encode(errors="surrogatepass")

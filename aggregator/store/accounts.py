@@ -6,8 +6,10 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, exists, select, update
 
 from aggregator.errors import InputError
+from aggregator.store.subscribing import delete_feed_if_unused
+from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.users import sessions, users
-from aggregator.store.users import User, _user, create_user
+from aggregator.store.users import User, create_user, get_user, user_from_row
 
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")
 _HAS_ACCOUNTS = exists().where(users.c.password_hash.is_not(None))
@@ -22,14 +24,14 @@ def has_accounts(db: Connection) -> bool:
 def local_user(db: Connection) -> User | None:
     """The user whom every visitor is, as long as nobody has a password."""
     row = db.execute(_LOCAL_USER).mappings().first()
-    return _user(row) if row else None
+    return user_from_row(row) if row else None
 
 
 def user_called(db: Connection, name: str) -> User | None:
     """Ignores case, in Python: the two databases fold it differently."""
     wanted = name.strip().casefold()
     rows = db.execute(select(users)).mappings().all()
-    return next((_user(row) for row in rows if row["name"].casefold() == wanted), None)
+    return next((user_from_row(row) for row in rows if row["name"].casefold() == wanted), None)
 
 
 def password_hash(db: Connection, user_id: int) -> str | None:
@@ -37,12 +39,19 @@ def password_hash(db: Connection, user_id: int) -> str | None:
     return stored
 
 
-def add_account(db: Connection, name: str, hashed: str, now: datetime, *, is_admin: bool = False) -> User:
+def add_account(
+    db: Connection, name: str, hashed: str | None, now: datetime, *, is_admin: bool = False
+) -> User:
+    """A user with no password can sign in only through a trusted proxy."""
     if (owner := local_user(db)) is not None:
-        raise InputError(f"First set a password for {owner.name}, who would otherwise be locked out.")
-    user = create_user(db, _free_name(db, name), now, is_admin=is_admin)
-    set_password(db, user.id, hashed)
-    return user
+        raise InputError(
+            f"First give {owner.name} a password, or they would be locked out: aggregator users password"
+        )
+    is_first = not has_accounts(db)
+    user = create_user(db, _free_name(db, name), now, is_admin=is_admin or is_first)
+    if hashed:
+        set_password(db, user.id, hashed)
+    return get_user(db, user.id)
 
 
 def set_password(db: Connection, user_id: int, hashed: str) -> None:
@@ -62,9 +71,12 @@ def set_admin(db: Connection, user: User, is_admin: bool) -> None:
 
 
 def remove_user(db: Connection, user: User) -> None:
-    """Deletes all that is theirs. Pruning later removes the feeds that nobody else follows."""
+    """Deletes all that is theirs. So go the feeds that nobody else follows, and their credentials."""
     _keep_an_administrator(db, user)
+    followed = db.scalars(select(subscriptions.c.feed_id).filter_by(user_id=user.id)).all()
     db.execute(delete(users).where(users.c.id == user.id))
+    for feed_id in followed:
+        delete_feed_if_unused(db, feed_id)
 
 
 def _free_name(db: Connection, name: str, own_id: int | None = None) -> str:

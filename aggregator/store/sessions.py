@@ -8,8 +8,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from aggregator.errors import NotFoundError
 from aggregator.signing import token_digest
+from aggregator.store.batches import MAX_ID
 from aggregator.store.tables.users import sessions, users
-from aggregator.store.users import User, _user
+from aggregator.store.users import User, user_from_row
 
 IDLE_LIMIT = timedelta(days=30)
 
@@ -57,7 +58,7 @@ def find_session(db: Connection, token: str, now: datetime) -> SignedIn | None:
     row = db.execute(_BY_DIGEST, {"digest": token_digest(token)}).mappings().first()
     if row is None or row["used_at"] < now - IDLE_LIMIT:
         return None
-    return SignedIn(_user(row), row["session_id"], row["used_at"])
+    return SignedIn(user_from_row(row), row["session_id"], row["used_at"])
 
 
 def touch_session(db: Connection, session_id: int, now: datetime) -> None:
@@ -74,7 +75,8 @@ def list_sessions(db: Connection, user_id: int, now: datetime) -> list[Session]:
 
 
 def end_session(db: Connection, user_id: int, session_id: int) -> None:
-    if not db.execute(delete(sessions).filter_by(user_id=user_id, id=session_id)).rowcount:
+    own = delete(sessions).filter_by(user_id=user_id, id=session_id)
+    if not (0 < session_id <= MAX_ID and db.execute(own).rowcount):
         raise NotFoundError("There is no such session.")
 
 
