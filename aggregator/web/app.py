@@ -12,8 +12,8 @@ from aggregator.store.database import Database
 from aggregator.store.signing_keys import load_signer
 from aggregator.store.users import ensure_first_user
 from aggregator.web import routes
+from aggregator.web.error_pages import add_error_pages
 from aggregator.web.gate import Gate
-from aggregator.web.static_files import Assets
 from aggregator.web.visitor import StrangerError, send_to_sign_in
 
 
@@ -31,8 +31,8 @@ def create_app(
     app.state.settings, app.state.database, app.state.stalled_jobs = settings, database, stalled_jobs
     app.state.signer = load_signer(database)
     app.add_middleware(Gate, settings.server, database)
+    add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)
-    app.mount("/static", Assets())
     for router in routers():
         app.include_router(router)
     return app
