@@ -31,6 +31,11 @@ def poll(
         with progress("Polling") as report:
             summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
         say(_describe(summary))
+        if not no_group:
+            from aggregator.jobs.group import group_items
+
+            with progress("Grouping") as report:
+                group_items(database, settings, stop, report)
         if stop.is_set():
             say("Stopped. The next poll will do the rest.")
 

@@ -9,13 +9,14 @@ from aggregator.store.folders import delete_empty_folders
 from aggregator.store.settle import settle_where
 from aggregator.store.subscribing import delete_feed_if_unused
 from aggregator.store.tables.entries import entries
+from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
 _COUNTS = ("unread_in_feed", "unread_in_folder", "unread_overall")
 
 
 def fold_double_subscriptions(db: Connection, old_feed_id: int, new_feed_id: int) -> bool:
-    """Leave whoever follows both with one subscription and all their entries.
+    """Leave whoever follows both with one subscription and all their entries and rules.
 
     Returns whether the old feed still has subscriptions.
     """
@@ -27,7 +28,8 @@ def fold_double_subscriptions(db: Connection, old_feed_id: int, new_feed_id: int
     for user_id in olds.keys() & news.keys():
         kept, dropped = sorted((news[user_id], olds[user_id]), key=lambda each: (each.removed, each.paused))
         remains |= kept.feed_id == old_feed_id
-        db.execute(update(entries).filter_by(subscription_id=dropped.id).values(subscription_id=kept.id))
+        for table in (entries, rules):
+            db.execute(update(table).filter_by(subscription_id=dropped.id).values(subscription_id=kept.id))
         db.execute(
             update(subscriptions)
             .filter_by(id=kept.id)
