@@ -1,0 +1,122 @@
+"""Stored pairs to each user's stories."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from threading import Event
+
+from aggregator.grouping.linkage import JOINING, link
+from aggregator.store.corrections import Correction, list_corrections
+from aggregator.store.database import Connection, Database
+from aggregator.store.entries import Placement, assign_stories
+from aggregator.store.linking import (
+    Member,
+    mark_linked,
+    members_by_id,
+    members_by_item,
+    members_by_story,
+    unlinked_entries,
+    users_with_unlinked,
+)
+from aggregator.store.pairs import COPIES, pairs_touching
+from aggregator.store.users import get_user
+from aggregator.values import FeedGrouping, Pair, PairKind
+
+ENTRIES_AT_ONCE = 500
+# How many stories away from a changed entry stories are formed anew. A running affair chains for months.
+_REACH = 3
+
+
+def link_waiting(database: Database, stop: Event | None = None) -> None:
+    """Link every entry that waits. Each step is small and one transaction, so no story is ever half made."""
+    with database.read() as db:
+        user_ids = users_with_unlinked(db)
+    for user_id in user_ids:
+        while not (stop and stop.is_set()):
+            with database.write() as db:
+                if not (waiting := unlinked_entries(db, user_id, ENTRIES_AT_ONCE)):
+                    break
+                link_around(db, user_id, waiting)
+
+
+def link_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
+    """Form anew the stories of these entries, and those close to them."""
+    preferences = get_user(db, user_id).preferences
+    seeds = members_by_id(db, user_id, entry_ids)
+    if not preferences.grouping:
+        alone = [member.id for member in members_by_story(db, user_id, (seed.story_id for seed in seeds))]
+        assign_stories(db, user_id, ({entry_id: Placement()} for entry_id in alone))
+        mark_linked(db, alone)
+        return
+    corrections = list_corrections(db, user_id)
+    members, pairs = _surroundings(db, user_id, seeds, corrections)
+    rulings = latest_rulings(corrections, members)
+    stories = link(
+        members,
+        pairs,
+        preferences.strictness,
+        together=[ends for ends, correction in rulings.items() if correction.together],
+        apart=[ends for ends, correction in rulings.items() if not correction.together],
+    )
+    assign_stories(db, user_id, _placed(stories, pairs))
+    mark_linked(db, (seed.id for seed in seeds))
+
+
+def latest_rulings(
+    corrections: Sequence[Correction], entry_ids: Collection[int]
+) -> dict[tuple[int, int], Correction]:
+    """For two of the entries, lower id first, the last correction that named them both."""
+    return {
+        (min(ends), max(ends)): correction
+        for correction in corrections
+        for ends in product(
+            *([key for key in side if key in entry_ids] for side in (correction.first, correction.second))
+        )
+    }
+
+
+def between_entries(pairs: Iterable[Pair], by_item: Mapping[int, Member]) -> Iterator[Pair]:
+    """The pairs that these entries have and that their feeds' settings allow, with entry ids as ends."""
+    for pair in pairs:
+        if (a := by_item.get(pair.first)) and (b := by_item.get(pair.second)):
+            modes = (a.grouping, b.grouping)
+            if FeedGrouping.NEVER in modes or (FeedGrouping.COPIES in modes and pair.kind is PairKind.REPORT):
+                continue
+            yield Pair(min(a.id, b.id), max(a.id, b.id), pair.kind, pair.score, pair.evidence)
+
+
+def _surroundings(
+    db: Connection, user_id: int, seeds: list[Member], corrections: Sequence[Correction]
+) -> tuple[set[int], list[Pair]]:
+    """Whole stories, outward from the seeds along whatever could join two, and the pairs inside them."""
+    by_item: dict[int, Member] = {}
+    pairs: dict[tuple[int, int], Pair] = {}
+    merges = [{*each.first, *each.second} for each in corrections if each.together]
+    frontier = seeds
+    for _ in range(_REACH + 1):
+        reached = members_by_story(
+            db, user_id, (each.story_id for each in frontier if each.item_id not in by_item)
+        )
+        by_item.update((member.item_id, member) for member in reached)
+        touching = pairs_touching(db, (member.item_id for member in reached))
+        pairs.update(((pair.first, pair.second), pair) for pair in touching)
+        strong = [pair for pair in touching if pair.kind is not PairKind.APART and pair.score >= JOINING]
+        ends = {end for pair in strong for end in (pair.first, pair.second)}
+        reached_ids = {member.id for member in reached}
+        merged = {entry_id for merge in merges if not merge.isdisjoint(reached_ids) for entry_id in merge}
+        frontier = members_by_item(db, user_id, ends - by_item.keys()) + members_by_id(db, user_id, merged)
+    return {member.id for member in by_item.values()}, list(between_entries(pairs.values(), by_item))
+
+
+def _placed(stories: list[list[int]], pairs: Iterable[Pair]) -> Iterator[dict[int, Placement]]:
+    story_of = {entry_id: story[0] for story in stories for entry_id in story}
+    centrality: dict[int, float] = defaultdict(float)
+    copies = set()
+    for pair in pairs:
+        if story_of[pair.first] == story_of[pair.second] and pair.kind is not PairKind.APART:
+            centrality[pair.first] += pair.score
+            centrality[pair.second] += pair.score
+            if pair.kind in COPIES:
+                copies.add(pair.second)
+    # Rounded, so that the order of a sum cannot change a story's lead.
+    return ({key: Placement(round(centrality[key], 3), key in copies) for key in story} for story in stories)

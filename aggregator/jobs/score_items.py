@@ -1,0 +1,196 @@
+"""One batch of waiting items to stored pairs.
+
+All computing happens outside write transactions. One last transaction stores the pairs and takes the
+items off the queue; whatever was written before it is harmless to write again.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from threading import Event
+
+from aggregator.grouping.batch import deserves_rescoring, score_batch
+from aggregator.grouping.copies import fingerprints
+from aggregator.grouping.documents import WINDOW
+from aggregator.grouping.linkage import JOINING
+from aggregator.grouping.model import Model, load_model
+from aggregator.grouping.profiles import Profile, analyse, pack, unpack
+from aggregator.jobs.documents import load_documents
+from aggregator.jobs.stored_copies import Copies, load_url_rules, match_copies
+from aggregator.jobs.vectors import vectors_for
+from aggregator.settings import Settings
+from aggregator.store import scoring
+from aggregator.store.batches import batches
+from aggregator.store.database import Connection, Database
+from aggregator.store.fingerprints import add_url_rules, replace_fingerprints
+from aggregator.store.linking import queue_items_for_linking
+from aggregator.store.pairs import delete_pairs, save_pairs
+from aggregator.textfiles import decode_text, read_file
+from aggregator.values import Method, Pair
+
+MAX_BATCH = 10_000
+_MAX_EMBEDDED_BATCH = 1000
+_MAX_WINDOW = 20_000  # a batch takes in no older items once its window is this large
+_ITEMS_PER_WRITE = 2000
+# Feeds deliver items late, so a profile is kept for longer than one window behind the newest item.
+_PROFILES_KEPT = WINDOW + timedelta(days=2)
+_MAX_WEIGHTS_MEGABYTES = 20
+
+
+class _Abandoned(Exception):
+    """We were asked to stop, or another worker stored a batch that ours did not take into account."""
+
+
+@dataclass(slots=True)
+class _Batch:
+    database: Database
+    stop: Event
+    number: int
+    keep_since: datetime
+    waiting: dict[int, int] = field(default_factory=dict)  # each item's revision when it was taken
+    earlier: dict[int, scoring.Scored] = field(default_factory=dict)  # the window's scored items
+    revisited: set[int] = field(default_factory=set)  # those of them to score again
+    profiles: dict[int, Profile] = field(default_factory=dict)
+    uncached: set[int] = field(default_factory=set)
+
+    def check_stop(self) -> None:
+        if self.stop.is_set():
+            raise _Abandoned
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with self.database.write() as db:
+            if scoring.batches_scored(db) != self.number:
+                raise _Abandoned
+            yield db
+
+
+def score_next_batch(database: Database, settings: Settings, stop: Event) -> int:
+    """Returns how many items left the queue."""
+    method, model = settings.grouping.method, _own_model(settings)
+    try:
+        with database.read() as db:
+            newest = scoring.newest_item_time(db)
+            if newest is None or not scoring.count_waiting(db):
+                return 0
+            batch = _Batch(database, stop, scoring.batches_scored(db), newest - _PROFILES_KEPT)
+            _take(db, batch, _MAX_EMBEDDED_BATCH if method is Method.EMBEDDINGS else MAX_BATCH)
+            copies = _analyse_waiting(db, batch)
+            _restore_window(db, batch)
+        vectors = None
+        if method is Method.EMBEDDINGS:
+            vectors = vectors_for(database, settings, batch.profiles, batch.waiting, stop)
+            if len(vectors) < len(batch.profiles):  # stopped, or an item was deleted meanwhile
+                return 0
+        batch.check_stop()
+        new = [batch.profiles[key] for key in (*batch.waiting, *batch.revisited)]
+        window = list(batch.profiles.values())
+        pairs = score_batch(new, window, method, copies=copies.pairs, vectors=vectors, model=model)
+        _save_indexes(batch, copies)
+        return _finish(batch, copies, pairs)
+    except _Abandoned:
+        return 0
+
+
+def _own_model(settings: Settings) -> Model | None:
+    if not settings.grouping.weights:
+        return None
+    return load_model(
+        decode_text(read_file(Path(settings.grouping.weights).expanduser(), _MAX_WEIGHTS_MEGABYTES))
+    )
+
+
+def _take(db: Connection, batch: _Batch, limit: int) -> None:
+    """The newest waiting items, since a reader sees those first, with the scored items around them."""
+    waiting = scoring.newest_waiting(db, limit)
+    for start, end in _periods([each.published_at for each in waiting]):
+        if len(batch.earlier) >= _MAX_WINDOW:
+            break
+        _add_window(db, batch, start, end)
+        while waiting and waiting[0].published_at >= start:
+            item = waiting.pop(0)
+            batch.waiting[item.id] = item.revision
+    size = len(batch.earlier) + len(batch.waiting)
+    outgrown = [
+        e for e in batch.earlier.values() if e.scored_among and deserves_rescoring(e.scored_among, size)
+    ]
+    batch.revisited = {each.id for each in outgrown}
+    for start, end in _periods([each.published_at for each in outgrown]):
+        _add_window(db, batch, start, end)
+
+
+def _periods(times: Sequence[datetime]) -> list[tuple[datetime, datetime]]:
+    """Stretches no longer than a window that cover the times, newest first."""
+    periods: list[tuple[datetime, datetime]] = []
+    for time in sorted(times, reverse=True):
+        if periods and periods[-1][1] - time <= WINDOW:
+            periods[-1] = (time, periods[-1][1])
+        else:
+            periods.append((time, time))
+    return periods
+
+
+def _add_window(db: Connection, batch: _Batch, start: datetime, end: datetime) -> None:
+    start = max(start, datetime.min.replace(tzinfo=start.tzinfo) + WINDOW)
+    batch.earlier.update((each.id, each) for each in scoring.scored_between(db, start - WINDOW, end + WINDOW))
+
+
+def _analyse_waiting(db: Connection, batch: _Batch) -> Copies:
+    rules = load_url_rules(db)
+    keys = {}
+    for document in load_documents(db, batch.waiting):
+        batch.check_stop()
+        batch.profiles[document.id] = analyse(document)
+        keys[document.id] = fingerprints(document, rules)
+    return match_copies(db, keys, rules)
+
+
+def _restore_window(db: Connection, batch: _Batch) -> None:
+    for key, item in batch.earlier.items():
+        if item.profile and (profile := unpack(item.profile, key, str(item.feed_id), item.published_at)):
+            batch.profiles[key] = profile
+            batch.earlier[key] = item._replace(profile=None)  # so as not to hold it twice
+        else:
+            batch.uncached.add(key)
+    for document in load_documents(db, batch.uncached):
+        batch.check_stop()
+        batch.profiles[document.id] = analyse(document)
+
+
+def _save_indexes(batch: _Batch, copies: Copies) -> None:
+    size = len(batch.profiles)
+    for ids in batches(sorted({*batch.waiting, *batch.uncached}), _ITEMS_PER_WRITE):
+        recent = [batch.profiles[key] for key in ids if batch.profiles[key].published >= batch.keep_since]
+        packed = [scoring.StoredProfile(each.id, each.published, size, pack(each)) for each in recent]
+        with batch.write() as db:
+            present = scoring.revisions(db, ids)
+            scoring.replace_profiles(db, [each for each in packed if each.item_id in present])
+            replace_fingerprints(db, {key: copies.keys[key] for key in present if key in copies.keys})
+
+
+def _finish(batch: _Batch, copies: Copies, pairs: list[Pair]) -> int:
+    # Only a pair that can join a story is ever shown as the reason for one.
+    pairs = [pair if pair.score >= JOINING else replace(pair, evidence=b"") for pair in pairs]
+    renewed = {*batch.waiting, *batch.revisited}
+    affected = {
+        end
+        for p in pairs
+        if p.first not in renewed and p.second not in renewed
+        for end in (p.first, p.second)
+    }
+    with batch.write() as db:
+        present = scoring.revisions(db, renewed.union(*((pair.first, pair.second) for pair in pairs)))
+        # An item that was edited meanwhile stays in the queue.
+        done = [key for key, revision in batch.waiting.items() if present.get(key) == revision]
+        scoring.mark_scored(db, done)
+        scoring.note_window_size(db, batch.revisited, len(batch.profiles))
+        delete_pairs(db, done, keep_copies=False)
+        delete_pairs(db, batch.revisited, keep_copies=True)
+        save_pairs(db, [pair for pair in pairs if pair.first in present and pair.second in present])
+        queue_items_for_linking(db, renewed | affected)
+        add_url_rules(db, {(rule.host, rule.part.value, rule.name) for rule in copies.rules})
+        scoring.drop_profiles(db, batch.keep_since)
+        scoring.count_batch(db)
+    return len(done)
