@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import chain, islice
+from threading import Event
 
 from aggregator.grouping.urls import canonical_url, is_home_page
 from aggregator.store import citations, neighbours
@@ -13,18 +14,24 @@ from aggregator.store.items import load_bodies
 
 MAX_CITATIONS = 50  # of one item
 _ITEMS_PER_TRANSACTION = 200
+_SECONDS_FOR_OTHER_WRITERS = 0.02
 _STEPS_AROUND = 3
 _MOST_EDGES_AROUND = 2_000
 
 
-def update_link_graph(database: Database) -> int:
+def update_link_graph(database: Database, stop: Event | None = None) -> int:
     """Add new and edited items, and return how many there were."""
     with database.read() as db:
         waiting = citations.items_to_graph(db)
+    stop = stop or Event()
+    added = 0
     for batch in batches(waiting, _ITEMS_PER_TRANSACTION):
+        if added and stop.wait(_SECONDS_FOR_OTHER_WRITERS):
+            break
         with database.write() as db:
             add_to_graph(db, batch)
-    return len(waiting)
+        added += len(batch)
+    return added
 
 
 def add_to_graph(db: Connection, item_ids: Iterable[int]) -> None:

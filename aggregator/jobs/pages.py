@@ -46,7 +46,7 @@ def fetch_pages(
     fetcher: Fetcher | None = None,
 ) -> int:
     """Do a short turn of page work. Returns how many items gained evidence and wait to be scored again."""
-    update_link_graph(database)
+    update_link_graph(database, stop)
     fetcher = fetcher or fetcher_for(settings)
 
     with database.read() as db:

@@ -108,7 +108,9 @@ def _ties(
     for other in citers:
         yield other, 1, "It links to this story."
 
-    coupled = Counter(edge.story_id for edge in neighbours.stories_citing(db, user_id, cited))
+    # What only one feed cites, again and again, is usually its sign-off.
+    shared = neighbours.cited_across_feeds(db, user_id, cited)
+    coupled = Counter(edge.story_id for edge in neighbours.stories_citing(db, user_id, shared))
     for other, count in coupled.items():
         pages = "a page" if count == 1 else f"{count} pages"
         yield other, count / (count + 1), f"It cites {pages} that this story also cites."

@@ -1,9 +1,9 @@
 """The link graph as one user may see it: only their own items, less those they have hidden or muted."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from aggregator.store.batches import batches, id_batches
 from aggregator.store.tables.entries import entries
@@ -29,12 +29,7 @@ class ItemLink(NamedTuple):
 
 def telling_addresses(db: Connection, user_id: int, addresses: Collection[int]) -> set[int]:
     """Those that few enough of the user's stories cite for a citation to mean something."""
-    citers = (
-        select(citations.c.target, func.count(entries.c.story_id.distinct()).label("stories"))
-        .join(entries, entries.c.item_id == citations.c.item_id)
-        .where(_is_own(user_id))
-        .group_by(citations.c.target)
-    )
+    citers = _cited_by(user_id).add_columns(func.count(entries.c.story_id.distinct()))
     common: set[int] = set()
     for batch in batches(addresses):
         counted = citers.where(citations.c.target.in_(batch))
@@ -44,6 +39,16 @@ def telling_addresses(db: Connection, user_id: int, addresses: Collection[int]) 
         ):
             common.update(address for address, stories in db.execute(query) if stories > most)
     return set(addresses) - common
+
+
+def cited_across_feeds(db: Connection, user_id: int, addresses: Collection[int]) -> set[int]:
+    """Those that more than one of the user's feeds cites."""
+    shared = _cited_by(user_id).having(func.count(entries.c.subscription_id.distinct()) > 1)
+    return {
+        each
+        for batch in batches(addresses)
+        for each in db.scalars(shared.where(citations.c.target.in_(batch)))
+    }
 
 
 def stories_citing(db: Connection, user_id: int, addresses: Collection[int]) -> set[Edge]:
@@ -111,6 +116,11 @@ def _edges(
     edges = select(entries.c.story_id, address).where(entries.c.item_id == item_id, _is_own(user_id))
     for batch in batches(wanted):
         yield from map(Edge._make, db.execute(edges.where(address.in_(batch))))
+
+
+def _cited_by(user_id: int) -> Select[Any]:
+    cited = select(citations.c.target).join(entries, entries.c.item_id == citations.c.item_id)
+    return cited.where(_is_own(user_id)).group_by(citations.c.target)
 
 
 def _is_own(user_id: int) -> ColumnElement[bool]:

@@ -160,3 +160,9 @@ def test_the_measures_run_on_a_users_own_stored_graph(database, make, user, post
     pair = tuple(map(address_key, urls))
     assert co_citation(graph)[pair] == 0
     assert simrank(graph)[pair] == pytest.approx(0.8 * 0.8)
+
+
+def test_a_sign_off_relates_nothing_even_in_a_young_feed(make, user, post, related):
+    feed = make.feed(user)
+    post(html=link("follow-us"), feed=feed)
+    assert related(post(html=link("follow-us"), feed=feed)).stories == []
