@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from aggregator.clock import utc_now
@@ -15,7 +15,7 @@ from aggregator.jobs.poll_claims import Claims
 from aggregator.jobs.poll_record import record_failure, record_success
 from aggregator.settings import Settings
 from aggregator.store.database import Database
-from aggregator.store.polling import feeds_by_id, feeds_to_poll, poll_states
+from aggregator.store.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_CLAIMS = 0.25
+_PAUSE_AFTER_STORAGE_FAULT = timedelta(minutes=5)
 
 
 @dataclass(slots=True)
@@ -70,7 +71,13 @@ def poll_feeds(
             batch = pipeline.next_batch()
             if stop.is_set():
                 break
-            _record(database, settings, batch, summary, clock())
+            try:
+                _record(database, settings, batch, summary, clock())
+            except StorageError:
+                # Or every tick would fetch them all again for as long as the disk is full.
+                with suppress(StorageError), database.write() as db:
+                    put_off_feeds(db, (feed.id for feed in wanted), clock() + _PAUSE_AFTER_STORAGE_FAULT)
+                raise
             claims.finish(polled.feed for polled in batch)
             if claims.needs_exchange:
                 with database.write() as db:

@@ -97,3 +97,9 @@ def poll_state_at(db: Connection, url: str, owner_id: int) -> PollState | None:
 
 def change_feed(db: Connection, feed_id: int, changes: FeedChanges) -> None:
     db.execute(_CHANGE, {"feed": feed_id, **changes})
+
+
+def put_off_feeds(db: Connection, feed_ids: Iterable[int], until: datetime) -> None:
+    for batch in id_batches(feed_ids):
+        sooner = update(feeds).where(feeds.c.id.in_(batch), feeds.c.next_poll_at < until)
+        db.execute(sooner.values(next_poll_at=until))

@@ -296,12 +296,15 @@ def test_a_feed_that_cannot_be_stored_keeps_no_validator_and_stops_no_other(worl
     assert world.titles() == ["Bad", "Good"]
 
 
-def test_a_fault_of_the_storage_ends_the_poll(world, monkeypatch):
+def test_a_fault_of_the_storage_ends_the_poll_and_spares_the_publishers_for_a_while(world, monkeypatch):
     world.follow("/a", rss("One"))
+    world.follow("/b", rss("One"))
     fail_after_storing(monkeypatch, "One", StorageError("disk is full"))
 
     with pytest.raises(StorageError, match="full"):
         world.poll()
+
+    assert world.poll(NOON + MINUTE).polled == 0
 
 
 def test_a_feed_removed_or_changed_during_its_poll_is_left_alone(world):
