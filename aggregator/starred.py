@@ -10,6 +10,8 @@ from typing import NamedTuple, Self
 
 from aggregator.values import FeedItem
 
+MAX_FILE_MEGABYTES = 60
+
 
 @dataclass(frozen=True, slots=True)
 class StarredItem:

@@ -1,0 +1,124 @@
+"""One feed's settings, its access, and refreshing it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.clock import utc_now
+from aggregator.errors import InputError
+from aggregator.fetch.messages import Access
+from aggregator.jobs.poll import poll_feeds
+from aggregator.jobs.subscribe import stored_access
+from aggregator.store.database import Connection
+from aggregator.store.polling import PollState, change_feed, poll_states
+from aggregator.store.subscribing import change_subscription, set_access
+from aggregator.store.subscriptions import get_subscription
+from aggregator.web.feed_forms import AccessForm, FeedForm
+from aggregator.web.paths import local_path
+from aggregator.web.rendering import redirect, render
+from aggregator.web.templating import plural
+from aggregator.web.visitor import Admin, Reader
+
+router = APIRouter(prefix="/feeds/{subscription_id:int}")
+
+
+@router.get("/edit")
+def edit_page(request: Request, user: Reader, database: AppDatabase, subscription_id: int) -> Response:
+    with database.read() as db:
+        feed = get_subscription(db, user.id, subscription_id)
+        state = _poll_state(db, user.id, subscription_id)
+    access = Access(**state.access or {})
+    return render(request, "feeds/edit.html", feed=feed, access=access, allow_private=state.allow_private)
+
+
+@router.post("/edit")
+def save(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    subscription_id: int,
+    form: Annotated[FeedForm, Form()],
+) -> Response:
+    with database.write() as db:
+        # An untouched title goes on following the feed's own.
+        untouched = form.title == get_subscription(db, user.id, subscription_id).title
+        changes = form.model_dump(exclude={"title"} if untouched else None)
+        change_subscription(db, user.id, subscription_id, utc_now(), **changes)
+    return redirect(request, _edit_path(subscription_id), "Saved.")
+
+
+@router.post("/access")
+def save_access(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    subscription_id: int,
+    form: Annotated[AccessForm, Form()],
+) -> Response:
+    try:
+        with database.write() as db:
+            stored = Access(**_poll_state(db, user.id, subscription_id).access or {})
+            access = stored_access(form.access(stored, user.is_admin))
+            set_access(db, user.id, subscription_id, access, utc_now())
+    except InputError as error:
+        return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
+    return redirect(request, _edit_path(subscription_id), "Saved. The next poll will use it.")
+
+
+@router.post("/access/clear")
+def clear_access(request: Request, user: Reader, database: AppDatabase, subscription_id: int) -> Response:
+    with database.write() as db:
+        set_access(db, user.id, subscription_id, None, utc_now())
+    return redirect(request, _edit_path(subscription_id), "The credentials, headers and proxy are gone.")
+
+
+@router.post("/private")
+def allow_private_address(
+    request: Request,
+    user: Admin,
+    database: AppDatabase,
+    subscription_id: int,
+    allow: Annotated[bool, Form()] = False,
+) -> Response:
+    with database.write() as db:
+        feed_id = get_subscription(db, user.id, subscription_id).feed_id
+        change_feed(db, feed_id, {"allow_private": allow, "next_poll_at": utc_now()})
+    return redirect(request, _edit_path(subscription_id), "Saved.")
+
+
+@router.post("/refresh")
+def refresh(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    settings: AppSettings,
+    subscription_id: int,
+    back: Annotated[str, Form()] = "",
+) -> Response:
+    back = local_path(back, f"/feeds/{subscription_id}")
+    with database.read() as db:
+        feed = get_subscription(db, user.id, subscription_id)
+    if feed.paused:
+        return redirect(request, back, "This feed is paused. Resume it to get new items.", failed=True)
+    summary = poll_feeds(database, settings, feed_ids=[feed.feed_id])
+    if summary.postponed:
+        return redirect(
+            request, back, "The feed’s server has asked us to wait. Try again later.", failed=True
+        )
+    if summary.failed:
+        with database.read() as db:
+            error = get_subscription(db, user.id, subscription_id).error
+        return redirect(request, back, error or "The feed could not be fetched.", failed=True)
+    return redirect(
+        request, back, f"{plural(summary.added, 'new item')}." if summary.added else "Nothing new."
+    )
+
+
+def _poll_state(db: Connection, user_id: int, subscription_id: int) -> PollState:
+    feed_id = get_subscription(db, user_id, subscription_id).feed_id
+    return poll_states(db, [feed_id])[feed_id]
+
+
+def _edit_path(subscription_id: int) -> str:
+    return f"/feeds/{subscription_id}/edit"

@@ -1,0 +1,80 @@
+"""Searching, and saved searches."""
+
+from typing import Annotated, NamedTuple
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Request, Response
+from markupsafe import Markup
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.search.highlights import Piece
+from aggregator.search.query import parse_query, tidy_query
+from aggregator.store.saved_searches import delete_saved_search, list_saved_searches, save_search
+from aggregator.store.search import Place, search
+from aggregator.store.stories import Entry
+from aggregator.web.paths import local_path
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Reader
+
+router = APIRouter()
+
+_MARK = Markup("<mark>{}</mark>")
+
+
+class Excerpt(NamedTuple):
+    entry: Entry
+    title: Markup
+    text: Markup
+
+
+@router.get("/search")
+def search_page(
+    request: Request, user: Reader, database: AppDatabase, q: str = "", after: str = ""
+) -> Response:
+    text = tidy_query(q)
+    with database.read() as db:
+        results = search(db, user.id, parse_query(text), Place.parse(after) if after else None)
+        saved = list_saved_searches(db, user.id)
+    excerpts = {
+        hit.story.id: Excerpt(hit.entry, _marked(hit.title), _marked(hit.passage)) for hit in results.hits
+    }
+    return render(
+        request,
+        "search/page.html",
+        q=text,
+        stories=[hit.story for hit in results.hits],
+        excerpts=excerpts,
+        more=results.next and _search_path(q=text, after=str(results.next)),
+        saved=saved,
+        this_saved=next((each for each in saved if each.query == text), None),
+    )
+
+
+@router.post("/searches")
+def save(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    q: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+) -> Response:
+    with database.write() as db:
+        save_search(db, user.id, q, name)
+    return redirect(request, _search_path(q=tidy_query(q)), "Search saved.")
+
+
+@router.post("/searches/{search_id:int}/delete")
+def forget(
+    request: Request, user: Reader, database: AppDatabase, search_id: int, back: Annotated[str, Form()] = ""
+) -> Response:
+    with database.write() as db:
+        gone = delete_saved_search(db, user.id, search_id)
+    return redirect(request, local_path(back, "/search"), f"“{gone.name}” is no longer saved.")
+
+
+def _search_path(**parameters: str) -> str:
+    return f"/search?{urlencode(parameters)}"
+
+
+def _marked(pieces: list[Piece]) -> Markup:
+    return Markup().join(_MARK.format(text) if found else text for text, found in pieces)

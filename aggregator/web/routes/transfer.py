@@ -1,0 +1,56 @@
+"""Subscriptions and starred items, in and out as files."""
+
+from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi.responses import StreamingResponse
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.clock import utc_now
+from aggregator.errors import InputError
+from aggregator.jobs.starred import export_starred, import_starred
+from aggregator.jobs.subscribe import export_feeds, import_feeds
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Reader
+
+router = APIRouter()
+
+
+@router.get("/feeds/transfer")
+def transfer_page(request: Request, user: Reader) -> Response:
+    return render(request, "feeds/transfer.html")
+
+
+@router.post("/feeds/import")
+def feeds_in(request: Request, user: Reader, database: AppDatabase, file: UploadFile) -> Response:
+    data = file.file.read()
+    try:
+        with database.write() as db:
+            report = import_feeds(db, user, data, utc_now())
+    except InputError as error:
+        return redirect(request, "/feeds/transfer", str(error), failed=True)
+    return render(request, "feeds/imported.html", report=report)
+
+
+@router.get("/feeds/export")
+def feeds_out(user: Reader, database: AppDatabase) -> Response:
+    with database.read() as db:
+        opml = export_feeds(db, user.id)
+    return Response(opml, media_type="text/x-opml", headers=_download("subscriptions.opml"))
+
+
+@router.post("/starred/import")
+def starred_in(request: Request, user: Reader, database: AppDatabase, file: UploadFile) -> Response:
+    try:
+        report = import_starred(database, user.id, file.file.read(), utc_now())
+    except InputError as error:
+        return redirect(request, "/feeds/transfer", str(error), failed=True)
+    return redirect(request, "/starred", str(report))
+
+
+@router.get("/starred/export")
+def starred_out(user: Reader, database: AppDatabase) -> Response:
+    pieces = export_starred(database, user.id)
+    return StreamingResponse(pieces, media_type="application/json", headers=_download("starred.json"))
+
+
+def _download(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
