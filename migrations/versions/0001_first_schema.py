@@ -128,6 +128,15 @@ def upgrade() -> None:
     )
     op.create_index("ix_corrections_user_id", "corrections", ["user_id"])
     op.create_table(
+        "feed_icons",
+        sa.Column("feed_id", ID, autoincrement=False, nullable=False),
+        sa.Column("next_check_at", sa.BigInteger(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=True),
+        sa.Column("image", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["feed_id"], ["feeds.id"], name="fk_feed_icons_feed_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("feed_id", name="pk_feed_icons"),
+    )
+    op.create_table(
         "folders",
         sa.Column("id", ID, nullable=False),
         sa.Column("user_id", ID, autoincrement=False, nullable=False),
