@@ -57,35 +57,44 @@ class Downloads(Generic[Key]):
         return key, result.load() if isinstance(result, Download) else result
 
     def _start_more(self) -> None:
-        limits = self._fetcher.limits
-        while self._running.total() < limits.concurrency and len(self._finished) < limits.concurrency:
-            host = next((host for host in self._waiting if self._running[host] < limits.per_host), None)
-            if host is None:
-                return
-            line = self._waiting.pop(host)
-            key, request = line.popleft()
-            if line:
-                self._waiting[host] = line  # now last in turn
-            self._running[host] += 1
+        while task := self._next_task():
             # Daemon threads, so that a stalled server cannot delay the end of the process.
-            threading.Thread(target=self._run, args=(host, key, request), name="fetch", daemon=True).start()
+            threading.Thread(target=self._work, args=(task,), name="fetch", daemon=True).start()
 
-    def _run(self, host: str, key: Key, request: Request) -> None:
-        result: Download | FetchError
+    def _next_task(self) -> tuple[str, Key, Request] | None:
+        limits = self._fetcher.limits
+        if self._running.total() >= limits.concurrency or len(self._finished) >= 2 * limits.concurrency:
+            return None
+        host = next((host for host in self._waiting if self._running[host] < limits.per_host), None)
+        if host is None:
+            return None
+        line = self._waiting.pop(host)
+        key, request = line.popleft()
+        if line:
+            self._waiting[host] = line  # now last in turn
+        self._running[host] += 1
+        return host, key, request
+
+    def _work(self, task: tuple[str, Key, Request] | None) -> None:
+        while task:
+            host, key, request = task
+            result = self._download(host, request)
+            with self._changed:
+                self._running -= Counter([host])
+                self._finished.append((key, result))
+                if self._closed:
+                    self._discard_finished()
+                self._changed.notify()
+                task = self._next_task()
+
+    def _download(self, host: str, request: Request) -> Download | FetchError:
         try:
-            result = self._fetcher.download(request)
+            return self._fetcher.download(request)
         except FetchError as error:
-            result = FetchError(str(error))  # without the traceback, whose frames hold buffers
+            return FetchError(str(error))  # without the traceback, whose frames hold buffers
         except Exception as error:
             log.error("A request to %s failed with %s", host, type(error).__name__)
-            result = FetchError(f"The request failed unexpectedly ({type(error).__name__}).")
-        with self._changed:
-            self._running -= Counter([host])
-            self._finished.append((key, result))
-            if self._closed:
-                self._discard_finished()
-            self._start_more()
-            self._changed.notify()
+            return FetchError(f"The request failed unexpectedly ({type(error).__name__}).")
 
     def _discard_finished(self) -> None:
         while self._finished:

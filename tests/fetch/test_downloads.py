@@ -90,4 +90,4 @@ def test_nothing_more_is_fetched_while_results_wait(server):
             downloads.add(number, Request(server.url("/a")))
         time.sleep(0.2)
 
-        assert len(server.requests) <= 4
+        assert len(server.requests) <= 6
