@@ -13,13 +13,16 @@ from aggregator.feeds.limits import check_item_count
 _ITEM_START = re.compile(r"<(?:item|entry)[\s>]", re.I)
 # feedparser takes a picture's caption or title for the item's own, so they are given other names.
 _MEDIA_TEXT = re.compile(r"<(/?)media:(description|title)\b[^<>]*?(/?)>")
+# Unused here, and feedparser compares each with all before it.
+_CATEGORY = re.compile(r"<(/?)(?:category|dc:subject|(?:media|itunes):(?:category|keywords))\b")
 
 
 def read_malformed(markup: str) -> RawFeed:
     check_item_count(len(_ITEM_START.findall(markup)))
+    renamed = _CATEGORY.sub(r"<\1unused", _MEDIA_TEXT.sub(r"<\1picture\2\3>", markup))
     try:
         found = feedparser.parse(
-            io.BytesIO(_MEDIA_TEXT.sub(r"<\1picture\2\3>", markup).encode()),
+            io.BytesIO(renamed.encode()),
             response_headers={"content-type": "application/xml; charset=utf-8"},
             sanitize_html=False,
             resolve_relative_uris=False,

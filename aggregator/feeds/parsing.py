@@ -44,7 +44,7 @@ def _read(text: str) -> RawFeed:
     if feed := read_well_formed(markup):
         return feed
     markup = mend_markup(markup)
-    if feed := read_well_formed(markup):
+    if feed := read_well_formed(markup, mended=True):
         return feed
     from aggregator.feeds.malformed import read_malformed  # feedparser is slow to import
 

@@ -15,6 +15,10 @@ _VERBATIM = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z))", re.S)
 _REFERENCE = re.compile(r"(?:&#(?:\d{1,8}|[xX][\da-fA-F]{1,6});)+|&\w{1,32};")
 _FAULT = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)|<(?![A-Za-z_/?!])|\]\]>")
 _VOID_TAG = re.compile(r"<((?:br|hr|img)(?:\s[^<>]*)?)(?<!/)>(?!</(?:br|hr|img))", re.I)
+_TEXT_ELEMENT = re.compile(
+    r"""(<(title|description|content:encoded|(?:content|summary)(?= type=["']html))(?: [^<>]*)?(?<!/)>)"""
+    r"((?:[^<]++|<(?!/?\2[ >]))*+)(?=</\2>)"
+)
 _PREFIX = re.compile(r"(?:<|\s(?=[\w:-]{1,80}=))([A-Za-z][\w-]{0,30}):[A-Za-z]")
 
 
@@ -24,9 +28,9 @@ def feed_markup(text: str) -> str:
     if root is None:
         raise _not_a_feed(text)
     prolog, markup = text[: root.start()], text[root.start() :]
-    end = max(markup.rfind(f"</{name}") for name in (root[1], root[1].lower()))
-    if end < 0 and root[1].lower() == "rss" and "</channel" in markup:
-        end = markup.rfind("</channel")  # every item has arrived
+    end = _last_end_tag(markup, root[1])
+    if end < 0 and root[1].lower() == "rss":
+        end = _last_end_tag(markup, "channel")  # every item has arrived
     if end < 0 or markup.rfind("<![CDATA[", 0, end) > markup.rfind("]]>", 0, end):
         if "<html" in prolog.lower():
             raise _not_a_feed(text)
@@ -35,7 +39,7 @@ def feed_markup(text: str) -> str:
 
 
 def mend_markup(markup: str) -> str:
-    """Escape stray `&` and `<`, spell out HTML's entities, close `<br>` and declare missing prefixes."""
+    """Escape stray `&`, `<` and raw HTML, spell out HTML's entities, and declare missing prefixes."""
     parts = _VERBATIM.split(markup)
     parts[::2] = [_mend_part(part) for part in parts[::2]]
     root_end = re.search(r"[\s>/]", parts[0])
@@ -52,6 +56,11 @@ def resolve_references(text: str) -> str:
     return _REFERENCE.sub(lambda found: _characters(found[0]), text) if "&" in text else text
 
 
+def _last_end_tag(markup: str, name: str) -> int:
+    ends = re.finditer(rf"</(?i:{name})\s*(?:>|\Z)", markup)
+    return max((found.start() for found in ends), default=-1)
+
+
 def _characters(reference: str) -> str:
     if reference[1] != "#":
         return html5.get(reference[1:], reference)
@@ -65,7 +74,12 @@ def _characters(reference: str) -> str:
 
 def _mend_part(part: str) -> str:
     part = _REFERENCE.sub(lambda found: escape(_characters(found[0])).replace("&#x27;", "&apos;"), part)
-    return _VOID_TAG.sub(r"<\1/>", _FAULT.sub(lambda found: escape(found[0]), part))
+    part = _TEXT_ELEMENT.sub(_with_escaped_text, _FAULT.sub(lambda found: escape(found[0]), part))
+    return _VOID_TAG.sub(r"<\1/>", part)
+
+
+def _with_escaped_text(element: re.Match[str]) -> str:
+    return element[0] if "xhtml" in element[1] else element[1] + element[3].replace("<", "&lt;")
 
 
 def _not_a_feed(text: str) -> FeedError:

@@ -12,7 +12,7 @@ import nh3
 
 from aggregator.feeds import media_tags
 from aggregator.feeds.decoding import without_controls
-from aggregator.feeds.limits import MAX_OPEN_HTML_TAGS
+from aggregator.feeds.limits import MAX_HTML_DELIMITERS, MAX_OPEN_HTML_TAGS
 from aggregator.feeds.urls import absolute_url, clean_url
 
 _TAGS = set(
@@ -89,9 +89,9 @@ _make_safe = nh3.Cleaner(
 
 def sanitise(html: str, base_url: str) -> str:
     html = without_controls(html)
-    if _nests_too_deep(html):
-        # An HTML parser's time grows with the square of the depth. The words are kept.
-        html = re.sub(r"<[^<>]*>", " ", html).replace("<", "&lt;")
+    if _has_too_many_delimiters(html) or _nests_too_deep(html):
+        # nh3's time grows with the square of either. The words are kept.
+        return escape(without_controls(unescape(re.sub(r"<[^<>]*>", " ", html))), quote=False).strip()
     # What a page shows without scripts is what a reader needs, often the only real image.
     html, has_noscript = _NOSCRIPT.subn("", html)
     html = _EMPTY_FRAME.sub(r"\1></iframe>", html)
@@ -128,6 +128,10 @@ def _link(attributes: dict[str, str], base_url: str) -> str:
 def _tag(name: str, attributes: dict[str, str]) -> str:
     written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
     return f"<{name}{written}>"
+
+
+def _has_too_many_delimiters(html: str) -> bool:
+    return len(html) > MAX_HTML_DELIMITERS and sum(map(html.count, "&>=\xa0")) > MAX_HTML_DELIMITERS
 
 
 def _nests_too_deep(html: str) -> bool:

@@ -56,13 +56,13 @@ class _Children:
         return self.named[name][0].get(attribute, "") if name in self.named else ""
 
 
-def read_well_formed(markup: str) -> RawFeed | None:
+def read_well_formed(markup: str, mended: bool = False) -> RawFeed | None:
     """None if the document needs a more forgiving reader."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(markup.encode(), parser)
     except etree.XMLSyntaxError as error:
-        if "depth" in str(error):
+        if mended and "Excessive depth" in str(error):  # until then, it may be only unclosed <p> tags
             raise FeedError(f"The feed's elements nest more than {MAX_XML_DEPTH} deep.") from None
         return None
     if 'mode="base64"' in markup:

@@ -1,0 +1,140 @@
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aggregator.feeds.content import lead_image, plain_text
+from aggregator.feeds.sanitising import sanitise
+
+BASE = "https://example.org/a/"
+
+
+class Tags(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.found = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.found.append((tag, dict(attrs)))
+
+
+def tags(html):
+    return Tags(sanitise(html, BASE)).found
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<img src="blank.gif" data-src="cat.jpg">',
+        "<IMG DATA-LAZY-SRC=cat.jpg width=1 height=1>",
+        '<img src="data:image/gif;base64,R0lGOD" data-original="cat.jpg">',
+        '<img data-srcset="small.jpg 1x, cat.jpg 2x">',
+        '<img src="data:,"><noscript><img src="cat.jpg"></noscript>',
+        '<img data-src="cat.jpg"><noscript><img src="cat.jpg"></noscript>',
+        '<img src="cat.jpg" data-url="/gallery" alt="a > b">',
+    ],
+)
+def test_the_real_image_is_shown_once(html):
+    assert [attributes["src"] for _, attributes in tags(html)] == [f"{BASE}cat.jpg"]
+
+
+def test_srcset_is_resolved_and_its_commas_kept():
+    ((_, image),) = tags('<img src="a.jpg" srcset="w_1,h_2/a.jpg 300w,/b.jpg 600w, javascript:x 900w">')
+
+    assert image["srcset"] == f"{BASE}w_1,h_2/a.jpg 300w, https://example.org/b.jpg 600w"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<img src="t.gif" width="1" height="1">',
+        '<img src="t.gif" style="display: none">',
+        '<img src="https://feeds.feedburner.com/~r/post/~4/abc">',
+        '<iframe src="count" width="0" height="0"></iframe>',
+    ],
+)
+def test_trackers_are_dropped(html):
+    assert sanitise(f"Text{html}", BASE) == "Text"
+
+
+def test_links_lose_only_their_tracking():
+    html = '<a href="b?id=2&utm_term=x" target=_top>1</a><a href="mailto:desk@example.org">2</a>'
+
+    assert [link["href"] for _, link in tags(html)] == [f"{BASE}b?id=2", "mailto:desk@example.org"]
+
+
+@pytest.mark.parametrize("ending", ["></iframe>", "/>", "><p>No frames</p></iframe>"])
+def test_video_frame_becomes_a_link_and_the_text_after_it_stays(ending):
+    clean = sanitise(f'<iframe src="//www.youtube-nocookie.com/embed/abc_1?rel=0"{ending}<p>After</p>', BASE)
+
+    assert 'href="https://www.youtube.com/watch?v=abc_1"' in clean
+    assert plain_text(clean) == "Watch the video (youtube.com)\nAfter"
+
+
+def test_players_stay_but_do_not_start():
+    (_, video), (_, source) = tags('<video autoplay poster="p.jpg"><source src="v.mp4"></video>')
+
+    assert video == {"poster": f"{BASE}p.jpg", "controls": "controls", "preload": "none"}
+    assert source == {"src": f"{BASE}v.mp4"}
+
+
+def test_code_and_tables_are_untouched():
+    html = "<pre><code>if a &lt; b:\n    go()</code></pre><table><tbody><tr><td>1</td></tr></tbody></table>"
+
+    assert sanitise(html, BASE) == html
+
+
+def test_inline_data_is_allowed_only_as_a_bitmap():
+    bitmap, drawing = (f"data:image/{kind};base64,{'A' * 300}" for kind in ("png", "svg+xml"))
+
+    found = tags(f'<img src="{bitmap}"><img src="{drawing}"><a href="{bitmap}">x</a>')
+
+    assert [(tag, each.get("src") or each.get("href")) for tag, each in found] == [
+        ("img", bitmap),
+        ("a", None),
+    ]
+
+
+def test_markup_past_a_limit_keeps_only_its_words():
+    assert sanitise("<div>" * 50_000 + "Deep", BASE) == "Deep"
+    assert sanitise("<p><script " + "&" * 300_000, BASE) == "&lt;script " + "&amp;" * 300_000
+    assert sanitise("<div>Wide</div>" * 2000, BASE) == "<div>Wide</div>" * 2000
+
+
+def test_lead_image_is_not_an_icon():
+    assert (
+        lead_image(sanitise('<img src="i.png" width="16"><img src="b.png" width="640">', BASE))
+        == f"{BASE}b.png"
+    )
+
+
+NAMES = ["a", "img", "p", "script", "style", "iframe", "svg", "math", "noscript", "video", "form", "table"]
+KEYS = ["href", "src", "srcset", "data-src", "poster", "onerror", "style", "title", "id"]
+VALUES = [
+    "javascript:x",
+    " JaVa&#9;script:x",
+    "data:text/html,x",
+    "/ok",
+    "//example.net",
+    "</noscript><script>",
+]
+PIECES = st.one_of(
+    st.builds('<{} {}="{}">'.format, *map(st.sampled_from, (NAMES, KEYS, VALUES))),
+    st.sampled_from([*(f"</{name}>" for name in NAMES), "<!--", "-->", '"', "<", "\0", "\ud800", "&#1;"]),
+    st.text(max_size=5),
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(PIECES, max_size=12).map("".join))
+def test_nothing_that_runs_or_breaks_storage_survives(html):
+    clean = sanitise(html, BASE)
+
+    assert b"\0" not in clean.encode()
+    for tag, attributes in Tags(clean).found:
+        assert tag in ("a", "img", "p", "video", "table")
+        assert not attributes.keys() & {"onerror", "style", "id", "data-src"}
+        for name in attributes.keys() & {"href", "src", "srcset", "poster"}:
+            assert attributes[name].startswith("https://")
