@@ -24,7 +24,7 @@ _SPELLED = {word: str(n) for words in (_NUMBER_WORDS, _NUMERALS) for n, word in 
 _SERIAL = regex.compile(
     rf"(?|\b({_SERIAL_WORDS})(?:\.? ?#?(\d+(?:\.\d+)*)| ({'|'.join(_SPELLED)})\b)"
     r"|(#|№|第|제) ?(\d+|[一二三四五六七八九十百]+)"
-    r"|\b(s)(\d+ ?e\d+)|\b(v)(\d+(?:\.\d+)+)|\b(q)([1-4])\b|\b(cve)-(\d+-\d+))"
+    r"|\b(s)(\d+ ?e\d+)|\b(v)(\d+(?:\.\d+)+)|\b(cve)-(\d+-\d+))"
 )
 _NAMED_NUMBER = regex.compile(
     r"\b(\p{L}*\p{Lu}[\p{L}+#]*) v?(\d+(?:\.\d+)*)(?![.,:]?\d|\w|-\p{L}{3}| ?%)(?: (\p{L}+))?"
@@ -133,6 +133,8 @@ def _dates(words: tuple[str, ...]) -> Marks:
         if word in _CALENDAR:
             marks.add(_CALENDAR[word])
         elif word[0].isdigit():
+            if position and words[position - 1] == "q":
+                marks.add(("quarter", word))
             nearby = words[max(position - 1, 0) : position + 4]  # "May 3", "3 May", "3rd of May"
             if _NUMERIC_DATE.fullmatch(word):
                 marks.add(("date", word))

@@ -1,10 +1,13 @@
 """Stored pairs to each user's stories."""
 
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from threading import Event
 
+from aggregator.errors import NotFoundError
 from aggregator.grouping.linkage import JOINING, link
 from aggregator.store.corrections import Correction, list_corrections
 from aggregator.store.database import Connection, Database
@@ -23,6 +26,7 @@ from aggregator.store.users import get_user
 from aggregator.values import FeedGrouping, Pair, PairKind
 
 ENTRIES_AT_ONCE = 500
+_PAUSE_SECONDS = 0.01  # between steps, so that a reader who marks something gets a turn to write
 # How many stories away from a changed entry stories are formed anew. A running affair chains for months.
 _REACH = 3
 
@@ -33,10 +37,15 @@ def link_waiting(database: Database, stop: Event | None = None) -> None:
         user_ids = users_with_unlinked(db)
     for user_id in user_ids:
         while not (stop and stop.is_set()):
-            with database.write() as db:
-                if not (waiting := unlinked_entries(db, user_id, ENTRIES_AT_ONCE)):
-                    break
+            with database.read() as db:
+                waiting = unlinked_entries(db, user_id, ENTRIES_AT_ONCE)
+            if not waiting:
+                break
+            # The user may have been deleted since.
+            with suppress(NotFoundError), database.write() as db:
                 link_around(db, user_id, waiting)
+            if len(waiting) == ENTRIES_AT_ONCE:
+                time.sleep(_PAUSE_SECONDS)
 
 
 def link_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:

@@ -7,7 +7,7 @@ items off the queue; whatever was written before it is harmless to write again.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Event
 
@@ -75,7 +75,7 @@ def score_next_batch(database: Database, settings: Settings, stop: Event) -> int
             newest = scoring.newest_item_time(db)
             if newest is None or not scoring.count_waiting(db):
                 return 0
-            batch = _Batch(database, stop, scoring.batches_scored(db), newest - _PROFILES_KEPT)
+            batch = _Batch(database, stop, scoring.batches_scored(db), _earlier(newest, _PROFILES_KEPT))
             _take(db, batch, _MAX_EMBEDDED_BATCH if method is Method.EMBEDDINGS else MAX_BATCH)
             copies = _analyse_waiting(db, batch)
             _restore_window(db, batch)
@@ -132,9 +132,15 @@ def _periods(times: Sequence[datetime]) -> list[tuple[datetime, datetime]]:
     return periods
 
 
+def _earlier(time: datetime, span: timedelta) -> datetime:
+    """Some feeds write the year 1 for "no date", and nothing comes before it."""
+    return time - min(span, time - datetime.min.replace(tzinfo=UTC))
+
+
 def _add_window(db: Connection, batch: _Batch, start: datetime, end: datetime) -> None:
-    start = max(start, datetime.min.replace(tzinfo=start.tzinfo) + WINDOW)
-    batch.earlier.update((each.id, each) for each in scoring.scored_between(db, start - WINDOW, end + WINDOW))
+    batch.earlier.update(
+        (each.id, each) for each in scoring.scored_between(db, _earlier(start, WINDOW), end + WINDOW)
+    )
 
 
 def _analyse_waiting(db: Connection, batch: _Batch) -> Copies:

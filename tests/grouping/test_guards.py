@@ -33,6 +33,7 @@ def reason(first, second, *, one_source=False, hours=1, urls=("https://a.example
         ("Best cartoons, March 3, 2026", "Best cartoons, March 4, 2026", "dates"),
         ("Your Monday briefing", "Your Tuesday briefing", "dates"),
         ("Jobs report for March", "Jobs report for April", "dates"),
+        ("Acme reports Q3 results", "Acme reports Q4 results", "dates"),
         ("Links 2026-03-01", "Links 2026-03-02", "dates"),
         ("Das Wetter am 3. März", "Das Wetter am 4. März", "dates"),
         ("Flood warning for Eastmere", "Flood warning for Port Alder", "names"),
@@ -75,6 +76,7 @@ def test_one_feeds_series_stays_apart(first, second):
         ("Ferry crews to strike on Monday", "Union vote on Friday backs a walkout by ferry crews"),
         ("Ferry strike ends - Harbour Post", "Ferry strike ends - Vale Times"),
         ("Minister resigns over ferry deal", "Minister quits over ferry deal"),
+        ("Acme profit falls in Q4", "Shares slide as Acme warns on Q1"),
         ("", ""),
     ],
 )

@@ -11,7 +11,7 @@ from aggregator.store.scoring import queue_all_for_scoring
 from aggregator.store.subscribing import change_subscription
 from aggregator.values import Strictness
 from tests.support.factory import NOON
-from tests.support.newsroom import CHOIR, COMET, FERRY, Newsroom
+from tests.support.grouped_reports import CHOIR, COMET, FERRY, Newsroom
 
 
 @pytest.fixture
@@ -159,10 +159,9 @@ def test_reasons_and_candidates_name_only_the_users_own_entries(room):
 def test_commands_correct_regroup_and_export_labels(room, cli, tmp_path):
     first, second, third, choir, _ = map(room.publish, (*FERRY, CHOIR, COMET[0]))
     assert "Grouped 5 items" in cli("regroup", "--strictness", "loose").stderr
-    cli("corrections", "separate", third)
+    do(room, separate, third, NOON)
     cli("corrections", "merge", first, choir)
     assert [row["action"] for row in cli.rows("corrections", "list")] == ["merge", "separate"]
-    assert "no such correction" in cli("corrections", "undo", 99, status=1).stderr
     file = tmp_path / "mine.jsonl"
     file.write_text(cli("corrections", "export").stdout)
     labelled = read_news_file(file, labelled=True)

@@ -17,7 +17,7 @@ from aggregator.store.subscribing import change_subscription, unsubscribe
 from aggregator.store.tables.pairs import item_profiles, pairs
 from aggregator.values import FeedGrouping, Method, Strictness
 from tests.support.factory import NOON
-from tests.support.newsroom import CHOIR, COMET, FERRY, Newsroom
+from tests.support.grouped_reports import CHOIR, COMET, FERRY, Newsroom
 
 ARTICLE = "https://paper.example.org/2026/ferry-strike-ends"
 
@@ -86,6 +86,11 @@ def test_old_item_finds_its_window_after_the_profiles_were_dropped(room):
     assert count(room.database, item_profiles) == 1
     late = room.publish(FERRY[1])
     assert room.grouped() == [[old, late], [recent]]
+
+
+def test_items_dated_at_the_start_of_time_are_grouped(room):
+    ids = [room.publish(report, published=NOON.replace(1, 1, 1), arrived=NOON) for report in FERRY]
+    assert room.grouped() == [ids]
 
 
 def test_profile_of_another_version_is_made_again(room):
