@@ -15,6 +15,7 @@ from aggregator.textfiles import decode_text, read_file
 
 PREFIX = "AGGREGATOR_"
 FILE_VARIABLE = f"{PREFIX}CONFIG"
+_PASTED = set("“”‘’\u00a0")
 
 
 def setting_names() -> list[str]:
@@ -60,10 +61,12 @@ def _default_file(environment: Mapping[str, str]) -> Path | None:
 
 
 def _read_toml(file: Path) -> dict[str, Any]:
+    text = decode_text(read_file(file, max_megabytes=1))
     try:
-        values = tomllib.loads(decode_text(read_file(file, max_megabytes=1)))
+        values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file} is not valid TOML: {error}.") from error
+        hint = " It holds curly quotes or no-break spaces: type plain ones." if _PASTED & set(text) else ""
+        raise InputError(f"{file} is not valid TOML: {error}.{hint}") from error
     except RecursionError as error:
         raise InputError(f"{file} is nested too deeply.") from error
     if isinstance(values.get("data_dir"), str):

@@ -11,6 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from aggregator.settings import Settings
 from aggregator.store.database import sqlite_path
 from aggregator.store.migrate import open_database
+from tests.support.browser import chromium, open_page  # noqa: F401
 from tests.support.factory import Factory
 
 hypothesis_settings.register_profile(

@@ -71,6 +71,7 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
         ("server = 1", {}, "server should be a [server] section"),
         ("[pages]\ndepth = 4", {}, "pages.depth should be less than or equal to 3"),
         ("[polling]\nmin_interval_minutes = 999", {}, "should not be above max_interval_minutes"),
+        ("[server]\nport =\u00a01", {}, "no-break spaces"),
         ("[server\n", {}, "line 1"),
         ("a = " + "[" * 5000, {}, "nested too deeply"),
         ("", {"AGGREGATOR_SERVER_PROT": "1"}, "did you mean AGGREGATOR_SERVER_PORT?"),

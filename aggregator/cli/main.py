@@ -1,5 +1,8 @@
 """The `aggregator` command."""
 
+import atexit
+import gc
+import io
 import logging
 import os
 import sys
@@ -83,6 +86,11 @@ def main() -> None:
     logging.getLogger("aggregator").setLevel(logging.INFO)
     # Our matrices are small: a pool of threads for each would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and little garbage: collecting it took a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may not have every script
     try:
         app(prog_name="aggregator")
     except AggregatorError as error:

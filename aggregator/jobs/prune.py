@@ -7,6 +7,7 @@ from threading import Event
 
 from aggregator.settings import Settings
 from aggregator.store.database import Database
+from aggregator.store.page_cache import expire_page_cache
 from aggregator.store.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
 from aggregator.store.users import list_users
 
@@ -15,6 +16,7 @@ def prune(database: Database, settings: Settings, now: datetime, stop: Event) ->
     """Returns how many items were deleted."""
     with database.write() as db:
         prune_abandoned_feeds(db)
+        expire_page_cache(db, now)
         users = list_users(db)
     if not settings.retention.days:
         return 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from aggregator.errors import NotFoundError
+from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.entries import deliver, queue_for_linking, remove_entries
 from aggregator.store.folders import delete_empty_folders, folder_named
 from aggregator.store.items import delete_unheld_items
@@ -190,3 +191,4 @@ def _deliver_backlog(db: Connection, user_id: int, subscription_id: int, feed_id
     held = exists().where(entries.c.item_id == recent.c.id, entries.c.user_id == user_id)
     missing = dict(db.execute(select(recent).where(~held)).all())
     deliver(db, [(user_id, subscription_id)], missing, now)
+    screen_arrivals(db, feed_id, list(missing), now)
