@@ -74,7 +74,7 @@ def touch_app_password(db: Connection, password_id: int, now: datetime) -> None:
 
 
 def list_app_passwords(db: Connection, user_id: int) -> list[AppPassword]:
-    statement = select(app_passwords.c["id", "name", "every_item", "created_at", "used_at"])
+    statement = select(*app_passwords.c["id", "name", "every_item", "created_at", "used_at"])
     rows = db.execute(statement.filter_by(user_id=user_id).order_by(app_passwords.c.id))
     return [AppPassword(*row) for row in rows]
 
@@ -86,6 +86,6 @@ def revoke_app_password(db: Connection, user_id: int, password_id: int) -> None:
 
 
 def _find(db: Connection, condition: ColumnElement[bool]) -> AppLogin | None:
-    statement = select(users, app_passwords.c.id.label("key"), app_passwords.c["every_item", "used_at"])
+    statement = select(users, app_passwords.c.id.label("key"), *app_passwords.c["every_item", "used_at"])
     row = db.execute(statement.join_from(app_passwords, users).where(condition)).mappings().first()
     return AppLogin(user_from_row(row), row["key"], row["every_item"], row["used_at"]) if row else None

@@ -67,7 +67,7 @@ def touch_session(db: Connection, session_id: int, now: datetime) -> None:
 
 def list_sessions(db: Connection, user_id: int, now: datetime) -> list[Session]:
     statement = (
-        select(sessions.c["id", "browser", "address", "created_at", "used_at"])
+        select(*sessions.c["id", "browser", "address", "created_at", "used_at"])
         .where(sessions.c.user_id == user_id, sessions.c.used_at >= now - IDLE_LIMIT)
         .order_by(sessions.c.used_at.desc())
     )

@@ -1,0 +1,114 @@
+"""What the Google Reader and Fever protocols share: lists of ids, and items with their other sources."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from html import escape
+
+from aggregator.clock import utc_now
+from aggregator.store import sync
+from aggregator.store.app_passwords import AppLogin
+from aggregator.store.database import Connection, Database
+from aggregator.store.item_pages import full_texts
+from aggregator.store.items import load_bodies
+from aggregator.store.stories import Entry, load_entries, load_stories
+from aggregator.store.subscriptions import Subscription, list_subscriptions
+from aggregator.store.sync import Stream
+
+MAX_LINKS = 30
+# An entry older than this is in a backlog, or no worker is running: waiting would not help.
+_JUST_ARRIVED = timedelta(seconds=15)
+_LONGEST_WAIT = timedelta(seconds=5)
+
+
+@dataclass(frozen=True, slots=True)
+class SyncItem:
+    entry: Entry
+    html: str
+    unread: bool
+    updated_at: datetime
+
+
+class SyncAccount:
+    """One user's entries, as one app password is to see them."""
+
+    def __init__(self, database: Database, login: AppLogin) -> None:
+        self.database, self.user = database, login.user
+        self.everything = Stream(login.user.id, login.every_item)
+
+    def subscriptions(self) -> list[Subscription]:
+        with self.database.read() as db:
+            return list_subscriptions(db, self.user.id)
+
+    def ids(self, stream: Stream, limit: int | None = None, oldest_first: bool = True) -> list[int]:
+        with self.database.read() as db:
+            found = sync.stream_ids(db, stream, limit, oldest_first)
+        if stream.unread:
+            self._pin(found)
+        return found
+
+    def items(self, entry_ids: Sequence[int]) -> list[SyncItem]:
+        """In the order asked for, less any that are unknown or another user's."""
+        with self.database.read() as db:
+            entries = load_entries(db, self.user.id, entry_ids)
+            item_ids = [entry.item_id for entry in entries]
+            bodies, fetched = load_bodies(db, item_ids), full_texts(db, item_ids)
+            unread = sync.unread_among(db, (entry.id for entry in entries), self.everything.every_item)
+            members = self._members(db, entries)
+        self._pin(unread)
+        items = []
+        for entry in entries:
+            others = [other for other in members.get(entry.story_id, ()) if other.id != entry.id]
+            html = (fetched.get(entry.item_id) or bodies[entry.item_id].content) + _also_reported_by(others)
+            updated_at = max([entry.edited_at or entry.published_at, *(each.arrived_at for each in others)])
+            items.append(SyncItem(entry, html, entry.id in unread, updated_at))
+        return items
+
+    def wait_for_grouping(self) -> None:
+        """Until it is grouped, a repeat of a read story looks like news.
+
+        Leaving it out instead would hide it for good from apps that ask only for later arrivals.
+        """
+        if self.everything.every_item:
+            return
+        give_up = utc_now() + _LONGEST_WAIT
+        while (now := utc_now()) < give_up:
+            with self.database.read() as db:
+                arrived_at = sync.newest_ungrouped(db, self.user.id)
+            if arrived_at is None or abs(now - arrived_at) > _JUST_ARRIVED:
+                return
+            time.sleep(0.1)
+
+    def mark_all_read(self, stream: Stream, arrived_before: datetime | None) -> None:
+        with self.database.write() as db:
+            sync.mark_stream_read(db, replace(stream, arrived_before=arrived_before), utc_now())
+
+    def _members(self, db: Connection, entries: Iterable[Entry]) -> dict[int, list[Entry]]:
+        if self.everything.every_item:
+            return {}
+        stories = load_stories(db, self.user.id, [entry.story_id for entry in entries])
+        return {story.id: story.entries for story in stories}
+
+    def _pin(self, unread_ids: Iterable[int]) -> None:
+        if self.everything.every_item:
+            return
+        with self.database.read() as db:
+            new = sync.unpinned_among(db, unread_ids)
+        if new:
+            with self.database.write() as db:
+                sync.pin_leads(db, new)
+
+
+def _also_reported_by(others: Sequence[Entry]) -> str:
+    if not others:
+        return ""
+    lines = []
+    for other in others[:MAX_LINKS]:
+        title = (
+            f'<a href="{escape(other.url)}">{escape(other.title)}</a>' if other.url else escape(other.title)
+        )
+        lines.append(f"<li>{escape(other.source)}: {title}</li>")
+    if len(others) > MAX_LINKS:
+        lines.append(f"<li>and {len(others) - MAX_LINKS} more</li>")
+    return f"<hr><p><strong>Also reported by</strong></p><ul>{''.join(lines)}</ul>"
