@@ -14,6 +14,7 @@ from aggregator.store.users import ensure_first_user
 from aggregator.web import routes
 from aggregator.web.error_pages import add_error_pages
 from aggregator.web.gate import Gate
+from aggregator.web.throttle import Throttle
 from aggregator.web.visitor import StrangerError, send_to_sign_in
 
 
@@ -30,6 +31,7 @@ def create_app(
     app = FastAPI(openapi_url=None)
     app.state.settings, app.state.database, app.state.stalled_jobs = settings, database, stalled_jobs
     app.state.signer = load_signer(database)
+    app.state.throttle = Throttle()
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)

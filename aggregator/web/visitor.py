@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from typing import Annotated
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
@@ -16,6 +16,7 @@ from aggregator.store.accounts import local_user, user_called
 from aggregator.store.database import Database
 from aggregator.store.sessions import find_session, touch_session
 from aggregator.store.users import User
+from aggregator.web.paths import path_and_query, root_of
 
 SESSION_COOKIE = "aggregator_session"
 _TOUCH_EVERY = timedelta(hours=1)
@@ -27,12 +28,10 @@ class StrangerError(Exception):
 
 
 async def send_to_sign_in(request: Request, _error: Exception) -> Response:
-    root = request.scope["root_path"]
-    wanted = quote(request.scope["path"].removeprefix(root))
-    if request.url.query:
-        wanted += f"?{request.url.query}"
+    wanted = path_and_query(request)
     come_back = request.method in _SAFE_METHODS and wanted != "/"
-    return RedirectResponse(f"{root}/login" + (f"?{urlencode({'next': wanted})}" if come_back else ""), 303)
+    query = f"?{urlencode({'next': wanted})}" if come_back else ""
+    return RedirectResponse(f"{root_of(request)}/login{query}", 303)
 
 
 def identify(request: Request, database: Database, settings: Settings) -> User | None:

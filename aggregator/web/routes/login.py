@@ -1,0 +1,67 @@
+"""Signing in and out."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.store.sessions import end_session
+from aggregator.web.paths import local_path
+from aggregator.web.rendering import redirect, render
+from aggregator.web.sign_in import check_password, set_cookie, sign_in
+from aggregator.web.visitor import SESSION_COOKIE, Reader, guard_forms, identify
+
+# Ties the form to one browser, so that another site cannot sign a reader in to an account of its own.
+_FORM_COOKIE = "aggregator_login"
+
+router = APIRouter()
+
+
+async def _form_cookie(request: Request) -> str:
+    value = request.cookies.get(_FORM_COOKIE) or secrets.token_urlsafe(16)
+    await guard_forms(request, f"stranger {value}")
+    return value
+
+
+@router.get("/login")
+def login_page(
+    request: Request,
+    database: AppDatabase,
+    settings: AppSettings,
+    form_cookie: Annotated[str, Depends(_form_cookie)],
+    wanted: Annotated[str, Query(alias="next")] = "/",
+) -> Response:
+    if identify(request, database, settings):
+        return redirect(request, local_path(wanted))
+    response = render(request, "accounts/login.html", wanted=local_path(wanted), username="", failed=False)
+    set_cookie(request, response, _FORM_COOKIE, form_cookie)
+    return response
+
+
+@router.post("/login", dependencies=[Depends(_form_cookie)])
+def login(
+    request: Request,
+    database: AppDatabase,
+    username: Annotated[str, Form()] = "",
+    password: Annotated[str, Form()] = "",
+    wanted: Annotated[str, Form(alias="next")] = "/",
+) -> Response:
+    user = check_password(request, database, username, password)
+    if user is None:
+        return render(request, "accounts/login.html", 401, wanted=wanted, username=username, failed=True)
+    response = redirect(request, local_path(wanted))
+    with database.write() as db:
+        sign_in(request, response, db, user)
+    return response
+
+
+@router.post("/logout")
+def logout(request: Request, user: Reader, database: AppDatabase) -> Response:
+    if request.state.session_id is None:
+        return redirect(request, "/", "You did not sign in here, so there is no session to end.")
+    with database.write() as db:
+        end_session(db, user.id, request.state.session_id)
+    response = redirect(request, "/login", "You are signed out.")
+    set_cookie(request, response, SESSION_COOKIE, "")
+    return response

@@ -1,0 +1,102 @@
+"""The administrator's pages for managing users."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.clock import utc_now
+from aggregator.errors import InputError, NotFoundError
+from aggregator.passwords import MIN_LENGTH, hash_password
+from aggregator.store import accounts
+from aggregator.store.sessions import end_sessions
+from aggregator.store.users import User, list_users
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Admin
+
+PAGE = "/admin/users"
+
+router = APIRouter(prefix=PAGE)
+
+
+def _other_user(admin: Admin, database: AppDatabase, user_id: int) -> User:
+    """Administrators change their own password on the account page, which asks for the old one."""
+    with database.read() as db:
+        for user in list_users(db):
+            if user.id == user_id != admin.id:
+                return user
+    raise NotFoundError("There is no such other user.")
+
+
+OtherUser = Annotated[User, Depends(_other_user)]
+
+
+@router.get("")
+def users(request: Request, _admin: Admin, database: AppDatabase, settings: AppSettings) -> Response:
+    with database.read() as db:
+        listed = list_users(db)
+    by_proxy = bool(settings.server.auth_header)
+    return render(request, "accounts/users.html", users=listed, by_proxy=by_proxy, min_length=MIN_LENGTH)
+
+
+@router.post("")
+def add(
+    request: Request,
+    _admin: Admin,
+    database: AppDatabase,
+    settings: AppSettings,
+    name: Annotated[str, Form()] = "",
+    password: Annotated[str, Form()] = "",
+    is_admin: Annotated[bool, Form()] = False,
+) -> Response:
+    try:
+        hashed = None if settings.server.auth_header and not password else hash_password(password)
+        with database.write() as db:
+            user = accounts.add_account(db, name, hashed, utc_now(), is_admin=is_admin)
+    except InputError as error:
+        return redirect(request, PAGE, str(error), failed=True)
+    return redirect(request, PAGE, f"Added {user.name}.")
+
+
+@router.get("/{user_id}")
+def user_page(request: Request, other: OtherUser) -> Response:
+    return render(request, "accounts/user.html", other=other, min_length=MIN_LENGTH)
+
+
+@router.post("/{user_id}")
+def change(
+    request: Request,
+    other: OtherUser,
+    database: AppDatabase,
+    name: Annotated[str, Form()] = "",
+    password: Annotated[str, Form()] = "",
+    is_admin: Annotated[bool, Form()] = False,
+) -> Response:
+    try:
+        hashed = hash_password(password) if password else None
+        with database.write() as db:
+            accounts.rename_user(db, other.id, name)
+            accounts.set_admin(db, other, is_admin)
+            if hashed:
+                accounts.set_password(db, other.id, hashed)
+    except InputError as error:
+        return redirect(request, f"{PAGE}/{other.id}", str(error), failed=True)
+    return redirect(request, PAGE, f"Saved {name}.")
+
+
+@router.post("/{user_id}/sign-out")
+def sign_out(request: Request, other: OtherUser, database: AppDatabase) -> Response:
+    with database.write() as db:
+        end_sessions(db, other.id)
+    return redirect(request, PAGE, f"{other.name} is signed out of every browser.")
+
+
+@router.post("/{user_id}/delete")
+def delete(
+    request: Request, other: OtherUser, database: AppDatabase, name: Annotated[str, Form()] = ""
+) -> Response:
+    if name.strip() != other.name:
+        return redirect(request, f"{PAGE}/{other.id}", f"To delete, type {other.name}.", failed=True)
+    with database.write() as db:
+        accounts.remove_user(db, other)
+    return redirect(request, PAGE, f"Deleted {other.name}.")
