@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from aggregator.starred import StarredItem, Trace, same_items
 from aggregator.store.batches import batches, id_batches
 from aggregator.store.entries import deliver, remove_entries
+from aggregator.store.feed_rows import feed_at
 from aggregator.store.items import add_items
 from aggregator.store.settle import settle
 from aggregator.store.stories import ENTRIES, Entry, load_entries
@@ -43,7 +44,7 @@ def add_imported(db: Connection, user_id: int, new: Sequence[StarredItem], now: 
     """Store items for this user alone, as read. Returns their entries' ids, in the order given."""
     if not new:
         return []
-    item_ids = add_items(db, _feed_at(db, IMPORTS_ADDRESS, user_id, now), [each.item for each in new], now)
+    item_ids = add_items(db, feed_at(db, IMPORTS_ADDRESS, user_id, now), [each.item for each in new], now)
     dates = select(items.c.id, items.c.published_at).where(items.c.id >= min(item_ids))
     published = dict(db.execute(dates).all())
     by_source = defaultdict(list)
@@ -54,7 +55,7 @@ def add_imported(db: Connection, user_id: int, new: Sequence[StarredItem], now: 
         deliver(db, [subscriber], {item_id: published[item_id] for item_id in members}, now)
 
     as_read = update(entries).where(entries.c.item_id >= min(item_ids)).values(skipped=True)
-    entry_of = dict(db.execute(as_read.returning(entries.c.item_id, entries.c.id)).all())
+    entry_of: dict[int, int] = dict(db.execute(as_read.returning(entries.c.item_id, entries.c.id)).all())
     settle(db, user_id, entry_of.values())
     waiting = [
         {"entry_id": entry_of[key], "user_id": user_id, "link": Trace.of(item.url, item.title, None).link}
@@ -117,12 +118,7 @@ def _subscription_for(db: Connection, user_id: int, url: str, title: str, now: d
     )
     if found:
         return found
-    feed_id = _feed_at(db, url, SHARED, now)
-    source = {"user_id": user_id, "feed_id": feed_id, "title": title, "removed": True, "created_at": now}
-    return db.execute(insert(subscriptions).values(source).returning(subscriptions.c.id)).scalar_one()
-
-
-def _feed_at(db: Connection, url: str, owner_id: int, now: datetime) -> int:
-    found: int | None = db.scalar(select(feeds.c.id).filter_by(url=url, owner_id=owner_id))
-    new = insert(feeds).values(url=url, owner_id=owner_id, next_poll_at=now)
-    return found or db.execute(new.returning(feeds.c.id)).scalar_one()
+    new = insert(subscriptions).values(
+        user_id=user_id, feed_id=feed_at(db, url, SHARED, now), title=title, removed=True, created_at=now
+    )
+    return int(db.execute(new.returning(subscriptions.c.id)).scalar_one())
