@@ -11,12 +11,12 @@ from aggregator.store.scoring import queue_all_for_scoring
 from aggregator.store.subscribing import change_subscription
 from aggregator.values import Strictness
 from tests.support.factory import NOON
-from tests.support.grouped_reports import CHOIR, COMET, FERRY, Newsroom
+from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
 
 
 @pytest.fixture
 def room(database, settings, make):
-    return Newsroom(database, settings, make)
+    return ReadingRoom(database, settings, make)
 
 
 def do(room, action, *arguments, user=None):

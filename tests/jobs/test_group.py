@@ -17,14 +17,14 @@ from aggregator.store.subscribing import change_subscription, unsubscribe
 from aggregator.store.tables.pairs import item_profiles, pairs
 from aggregator.values import FeedGrouping, Method, Strictness
 from tests.support.factory import NOON
-from tests.support.grouped_reports import CHOIR, COMET, FERRY, Newsroom
+from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
 
 ARTICLE = "https://paper.example.org/2026/ferry-strike-ends"
 
 
 @pytest.fixture
 def room(database, settings, make):
-    return Newsroom(database, settings, make)
+    return ReadingRoom(database, settings, make)
 
 
 @pytest.fixture
