@@ -9,6 +9,12 @@ import pytest
 from tests.support.newsroom import Newsroom
 
 
+@pytest.fixture(autouse=True)
+def _no_article_pages(_own_environment, monkeypatch):
+    """The items link to hosts that are not ours to ask."""
+    monkeypatch.setenv("AGGREGATOR_PAGES__FETCH", "never")
+
+
 @pytest.fixture
 def seed():
     return int(os.environ.get("FAULT_SEED", "1"))

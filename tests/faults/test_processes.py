@@ -34,3 +34,15 @@ def test_sigterm_ends_a_poll_without_waiting_for_its_servers(start, cli, setting
     newsroom.open.set()
     cli("poll")
     assert_complete(settings, newsroom)
+
+
+def test_sigterm_ends_the_server_in_the_middle_of_a_poll(start, settings, newsroom):
+    newsroom.open.clear()
+    server = start("serve", "--port", "0")
+    assert newsroom.asked.wait(60)
+
+    server.terminate()
+
+    assert server.wait(20) == 0
+    assert "Traceback" not in server.stderr.read()
+    assert query(settings, "SELECT name FROM leases") == []
