@@ -11,8 +11,9 @@ from typing import Any
 
 from aggregator.errors import InputError
 from aggregator.grouping.documents import Document
+from aggregator.textfiles import decode_text, read_file
 
-MAX_BYTES = 200_000_000
+_MAX_MEGABYTES = 200
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s+[\w-]+=[^<>]*)?\s*/?>|<[a-z]+\s+[\w-]+=[^<>]*$")
 
 
@@ -31,7 +32,7 @@ def read_news_file(path: Path, *, labelled: bool = False) -> NewsFile:
     news = NewsFile(path.stem, [], [], [], [])
     lines: dict[str | int, int] = {}
     # Not splitlines(): a JSON string may hold U+2028 and its like as they are.
-    for number, line in enumerate(re.split(r"\r\n?|\n", _read_text(path)), 1):
+    for number, line in enumerate(decode_text(read_file(path, _MAX_MEGABYTES)).split("\n"), 1):
         if not (line := line.strip().lstrip("\ufeff")):
             continue
         try:
@@ -52,23 +53,6 @@ def read_news_file(path: Path, *, labelled: bool = False) -> NewsFile:
     if labelled and not news.ids:
         raise InputError(f"{path} holds no items.")
     return news
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB. Split it by date.")
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise InputError(f"{path} is not valid {encoding} text.") from None
-        return data.decode("cp1252", errors="replace")
 
 
 def _row(line: str) -> dict[str, Any]:

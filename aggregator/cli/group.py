@@ -23,7 +23,7 @@ def group(
 ) -> None:
     """Group a file of items into stories, as polling would. Needs no database."""
     news = read_news_file(file)
-    pairs = scored_pairs(invocation(context), news, method, weights)
+    pairs = scored_pairs(invocation(context).settings, news, method, weights)
     stories = {
         member: story[0] for story in link(range(len(news.ids)), pairs, strictness) for member in story
     }

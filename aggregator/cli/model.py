@@ -1,6 +1,7 @@
 import typer
 
 from aggregator.cli.invocation import invocation, new_app
+from aggregator.cli.news_files import sentence_model_folder
 from aggregator.cli.output import say
 from aggregator.errors import FetchError, InputError
 
@@ -15,14 +16,14 @@ def model() -> None:
 @app.command()
 def download(context: typer.Context) -> None:
     """Fetch the model (about 480 MB) from the Hugging Face hub. Nothing else ever does."""
-    from aggregator.embedding import FILES, MISSING_EXTRA, MODEL, load_encoder, model_folder
+    from aggregator.embedding import FILES, MISSING_EXTRA, MODEL, load_encoder
 
     try:
         from huggingface_hub import hf_hub_download
     except ImportError as error:
         raise InputError(MISSING_EXTRA) from error
 
-    folder = model_folder(invocation(context).settings.data_dir)
+    folder = sentence_model_folder(invocation(context).settings)
     for name in FILES:
         try:
             hf_hub_download(MODEL, name, local_dir=folder)

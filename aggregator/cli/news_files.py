@@ -1,45 +1,62 @@
-"""What `group`, `evaluate` and `fit` share: scoring a file of items without a database."""
+"""What `group`, `evaluate`, `fit` and `model` share: scoring a file of items without a database."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aggregator.cli.invocation import Invocation
 from aggregator.cli.output import progress
+from aggregator.labelled import NewsFile
+from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
 
 if TYPE_CHECKING:
-    from aggregator.labelled import NewsFile
+    from aggregator.grouping.model import Model
+    from aggregator.settings import Settings
 
 MethodOption = Annotated[Method | None, typer.Option(help="By default, the one in the settings.")]
 WeightsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file that `fit` wrote.")]
 
-_ENCODED_AT_ONCE = 256
+_ENCODED_AT_ONCE = 512
 
 
-def sentence_vectors(call: Invocation, news: "NewsFile") -> dict[int, bytes]:
-    from aggregator.embedding import load_encoder, model_folder
+def sentence_model_folder(settings: "Settings") -> Path:
+    from aggregator.embedding import model_folder
+
+    chosen = settings.grouping.model_folder
+    return Path(chosen).expanduser() if chosen else model_folder(settings.data_dir)
+
+
+def sentence_vectors(settings: "Settings", news: NewsFile) -> dict[int, bytes]:
+    from aggregator.embedding import load_encoder
     from aggregator.grouping.profiles import lead
 
-    encoder = load_encoder(model_folder(call.settings.data_dir))
+    encoder = load_encoder(sentence_model_folder(settings))
     texts = [lead(document) for document in news.documents]
     vectors: list[bytes] = []
-    with progress("Embedding") as report:
+    with progress(f"Embedding {news.name}") as report:
         while len(vectors) < len(texts):
             vectors += encoder.encode(texts[len(vectors) : len(vectors) + _ENCODED_AT_ONCE])
             report(len(vectors), len(texts))
     return dict(enumerate(vectors))
 
 
+def chosen_model(settings: "Settings", weights: Path | None) -> "Model":
+    from aggregator.grouping.model import load_model, shipped_model
+
+    path = weights or settings.grouping.weights
+    return load_model(decode_text(read_file(Path(path).expanduser(), 1))) if path else shipped_model()
+
+
 def scored_pairs(
-    call: Invocation, news: "NewsFile", method: Method | None, weights: Path | None
+    settings: "Settings", news: NewsFile, method: Method | None, weights: Path | None
 ) -> list[Pair]:
     from aggregator.grouping.replay import polls, replay
 
-    method = method or call.settings.grouping.method
-    vectors = sentence_vectors(call, news) if method is Method.EMBEDDINGS else None
-    with progress("Scoring") as report:
+    method, model = method or settings.grouping.method, chosen_model(settings, weights)
+    vectors = sentence_vectors(settings, news) if method is Method.EMBEDDINGS else None
+    batches = polls(news.documents)
+    with progress(f"Scoring {news.name}") as report:
         return replay(
-            polls(news.documents), method, vectors=vectors, report=lambda done: report(done, len(news.ids))
+            batches, method, vectors=vectors, model=model, report=lambda n: report(n, len(news.ids))
         )

@@ -48,6 +48,12 @@ def row_products(matrix: csr_array, first: Ints, second: Ints) -> Floats:
     return np.concatenate(parts)
 
 
+def dense_products(vectors: Floats, first: Ints, second: Ints) -> Floats:
+    return np.concatenate(
+        [np.vecdot(vectors[first[part]], vectors[second[part]]) for part in slices(len(first))]
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Matches:
     """Every key that the two items of a pair share: the pair's position, and the key's entry in each."""
@@ -60,18 +66,13 @@ class Matches:
     def total(self, values: Floats | Bools) -> Floats:
         return np.bincount(self.pair, values, self.count).astype(np.float64)
 
-    def largest(self, values: Floats) -> Floats:
-        largest = np.zeros(self.count)
-        np.maximum.at(largest, self.pair, values)
-        return largest
-
 
 class Bags:
     """Entries in order of row, then key. A key that is repeated in a row keeps its first entry."""
 
     def __init__(self, size: int, rows: Ints, keys: Ints) -> None:
         self.size = size
-        _, self.kept = np.unique(rows.astype(np.int64) << 32 | keys, return_index=True)
+        self.kept = np.unique(rows.astype(np.int64) << 32 | keys, return_index=True)[1].astype(np.int32)
         self.rows = rows[self.kept]
         self.keys, columns, self.counts = np.unique(keys[self.kept], return_inverse=True, return_counts=True)
         self.columns = columns.astype(np.int32)
@@ -100,9 +101,7 @@ class Bags:
             found.append((pair, in_left.data - 1, in_right.data - 1))
         return Matches(len(first), *map(np.concatenate, zip(*found, strict=True)))
 
-    def habit(self, groups: Ints, among: Bools | None = None) -> Floats:
-        """For each entry, the share of its group's other items that have the key too."""
+    def in_group(self, groups: Ints, among: Bools | None = None) -> Floats:
+        """For each entry, how many items of its own item's group have the key."""
         _, index = np.unique(groups[self.rows].astype(np.int64) << 32 | self.columns, return_inverse=True)
-        having = np.bincount(index, among)[index]
-        # The added items keep two reports from a small feed from passing for its boilerplate.
-        return np.maximum(having - 1, 0) / (np.bincount(groups)[groups[self.rows]] + 8.0)
+        return np.bincount(index, among).astype(np.float32)[index]

@@ -1,6 +1,6 @@
 """Scoring a batch of new items against their window: the one entry point of the worker and of `group`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from aggregator.grouping.guards import veto
 from aggregator.grouping.model import Model, shipped_model
 from aggregator.grouping.profiles import Profile
+from aggregator.grouping.published import published_pairs
 from aggregator.grouping.tuned import tuned_pairs
 from aggregator.grouping.window import Window
 from aggregator.values import Method, Pair, PairKind
@@ -26,19 +27,31 @@ def score_batch(
 
     `copies` come back among the result. `vectors` are the sentence model's, for the embeddings method.
     """
+    if (method is Method.EMBEDDINGS) != (vectors is not None):
+        raise ValueError("vectors are needed by the embeddings method, and by no other")
     found: dict[tuple[int, int], Pair] = {}
     if new:
         by_id = {profile.id: profile for profile in (*window, *new)}
-        profiles = sorted(by_id.values(), key=lambda profile: (profile.published, profile.id))
+        profiles = in_time_order(by_id.values())
         rows = np.flatnonzero(np.isin([profile.id for profile in profiles], [profile.id for profile in new]))
-        scored = tuned_pairs(Window(profiles), rows, model or shipped_model())
-        for pair in scored:
-            vetoed = veto(by_id[pair.first], by_id[pair.second])
-            found[pair.first, pair.second] = (
-                replace(pair, kind=PairKind.APART, evidence=b"") if vetoed else pair
-            )
+        if method is Method.PUBLISHED:
+            scored = published_pairs(profiles, rows)
+        else:
+            scored = tuned_pairs(Window(profiles, vectors), rows, model or shipped_model())
+        found.update(((pair.first, pair.second), pair) for pair in _guarded(scored, by_id))
     found.update(((pair.first, pair.second), pair) for pair in copies)
     return [found[ends] for ends in sorted(found)]
+
+
+def in_time_order(profiles: Iterable[Profile]) -> list[Profile]:
+    # Ids come last: they depend on the order of polling.
+    return sorted(profiles, key=lambda profile: (profile.published, profile.url, profile.title, profile.id))
+
+
+def _guarded(pairs: Iterable[Pair], profiles: Mapping[int, Profile]) -> Iterator[Pair]:
+    for pair in pairs:
+        vetoed = veto(profiles[pair.first], profiles[pair.second])
+        yield replace(pair, kind=PairKind.APART, evidence=b"") if vetoed else pair
 
 
 def deserves_rescoring(scored_among: int, window_size: int) -> bool:

@@ -13,18 +13,16 @@ class Clue(IntEnum):
     TEXTS = 2
     NAMES = 3
     NUMBERS = 4
-    PHRASES = 5
-    SPELLING = 6
-    WORDNET = 7
-    MEANING = 8
-    URLS = 9
-    RELATED_LINKS = 10
-    SHARED_LINKS = 11
-    TIME = 12
-    SOURCE = 13
-    GENRE = 14
-    LENGTH = 15
-    CONTEXT = 16
+    SPELLING = 5
+    WORDNET = 6
+    MEANING = 7
+    URLS = 8
+    RELATED_LINKS = 9
+    SHARED_LINKS = 10
+    TIME = 11
+    SOURCE = 12
+    GENRE = 13
+    CONTEXT = 14
 
 
 @dataclass(frozen=True, slots=True)

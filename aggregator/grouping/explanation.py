@@ -17,18 +17,16 @@ _LABELS = {
     Clue.TEXTS: "Descriptions",
     Clue.NAMES: "Names",
     Clue.NUMBERS: "Numbers",
-    Clue.PHRASES: "Phrases",
     Clue.SPELLING: "Parts of words",
     Clue.WORDNET: "WordNet concepts",
     Clue.MEANING: "Sentence model",
     Clue.URLS: "Words in the addresses",
     Clue.RELATED_LINKS: "Related links",
     Clue.SHARED_LINKS: "Links in common",
-    Clue.TIME: "Hours apart",
+    Clue.TIME: "Days apart",
     Clue.SOURCE: "Same source",
     Clue.GENRE: "Comment, advice or a round-up",
-    Clue.LENGTH: "Amount of text",
-    Clue.CONTEXT: "Standing out from other news",
+    Clue.CONTEXT: "Fit with the day's other news",
 }
 
 

@@ -1,4 +1,4 @@
-"""Signs that an item is comment, an explainer or a live blog. Such items seldom share a story."""
+"""Signs that an item is comment, advice or a live blog. Such items seldom share a story."""
 
 import re
 from enum import IntFlag
@@ -9,6 +9,8 @@ class Genre(IntFlag):
     COMMENT = 1
     EXPLAINER = 2
     ROUND_UP = 4
+    ADVICE = 8
+    PERSONAL = 16
 
 
 _SECTIONS = {
@@ -31,13 +33,21 @@ _TITLES = {
         r"\blive(?::|$| updates| ?blog|ticker)|as it happened|\b(?:briefing|round-?up|recap|podcast"
         r"|newsletter|newsblog|news ?ticker|en direct|en directo)\b|\+\+|^the latest"
     ),
+    Genre.ADVICE: re.compile(
+        r"^(?:the |these )?\d\d? (?:\w+ ){0,2}\w+s (?:to|that|for|you|i|we)\b|^these\b"
+        r"|\b(?:best|how to|tips)\b|\bdeals?\b.*\boff\b|% off"
+    ),
 }
+_QUOTATION = re.compile(r'[“"„»‘][^”"“«’]*[”"“«’]')
+_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur|[Ii]ch|[Ww]ir|mein\w*)\b")
 
 
-def genre_of(title: str, url: str) -> Genre:
+def genre_of(title: str, text: str, url: str) -> Genre:
     genre = Genre.REPORT
-    for patterns, text in ((_TITLES, title.lower()), (_SECTIONS, url.lower())):
+    for patterns, searched in ((_TITLES, title.lower()), (_SECTIONS, url.lower())):
         for kind, pattern in patterns.items():
-            if pattern.search(text):
+            if pattern.search(searched):
                 genre |= kind
+    if len(_PERSON.findall(_QUOTATION.sub("", f"{title} {text[:300]}"))) >= 2:
+        genre |= Genre.PERSONAL
     return genre

@@ -19,6 +19,7 @@ LANGUAGES = (
     "ca", "lt", "vi", "ru", "uk", "bg", "el", "ar", "fa", "he", "hi", "ta",
 )  # fmt: skip
 ENGLISH = LANGUAGES.index("en")
+GERMAN = LANGUAGES.index("de")
 OTHER = len(LANGUAGES)  # unspaced scripts, and languages that the table lacks
 UNLISTED = 28  # the frequency assumed of a word that the table lacks
 

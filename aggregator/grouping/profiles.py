@@ -4,7 +4,6 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,24 +11,28 @@ from aggregator.grouping.documents import Document
 from aggregator.grouping.genres import genre_of
 from aggregator.grouping.languages import detect, key_of
 from aggregator.grouping.terms import BREAKS, Term, term_of, tokens, url_parts
+from aggregator.values import Method
 
 # Raise this with any change to what a profile holds or how it is computed.
-VERSION = 1
+VERSION = 2
 
 # Where and how a term was seen.
 IN_TITLE, IN_TEXT, IN_URL, CAPITALISED, LOWER_CASE, NUMBER = (1 << bit for bit in range(6))
 WORD = np.dtype([("key", "<u4"), ("seen", "u1"), ("frequency", "u1"), ("position", "u1")])
-CONCEPT = np.dtype([("key", "<u4"), ("word", "u1"), ("among", "u1")])
+CONCEPT = np.dtype([("key", "<u4"), ("word", "u1"), ("among", "u1"), ("is_own", "?")])
 KEY = np.dtype("<u4")
 
 _TITLE_LENGTH = 300
+_URL_LENGTH = 1000
 _LEAD_LENGTH = 500
 _EMBEDDED_LENGTH = 300
+_PUBLISHED_LENGTH = 2000
 _MOST_TOKENS = 80  # of each field, which keeps positions within a byte
 _MOST_LINKS = 30  # at each level
+_WORDS_LOOKED_UP = 24  # in WordNet, from the title on
 _WORD = struct.Struct("<IBBB")
-_CONCEPT = struct.Struct("<IBB")
-_HEADER = struct.Struct("<HBBI9I")
+_CONCEPT = struct.Struct("<IBB?")
+_HEADER = struct.Struct("<H?BBI8I")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +45,10 @@ class Profile:
     site: int
     title: str
     url: str
-    text: str  # the lead
-    spelling: bytes  # the terms' letters, for character n-grams
+    text: str | None  # kept only for the published method, which reads it for itself
     words: bytes  # WORD records
+    stems: bytes  # of those words, each followed by a space
     concepts: bytes  # CONCEPT records
-    phrases: bytes  # KEYs of neighbouring terms
     addresses: bytes  # KEYs of the item's own address, then of its related links
     link_words: bytes  # KEYs of the terms in those links' anchors and URLs
 
@@ -78,60 +80,63 @@ def address_key(url: str) -> int:
     return key_of(path.rstrip("/") if path.count("-") >= 3 or not query else bare)
 
 
-def analyse(document: Document) -> Profile:
+def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
     title, text, url = fields(document)
     language = language_of(title, text)
-    seen: dict[int, int] = {}
-    first: dict[int, tuple[Term, int]] = {}
-    phrases: set[int] = set()
-    for field, words in ((IN_TITLE, title), (IN_TEXT, text), (IN_URL, url)):
-        # Capitals say nothing at the start of a sentence, in a URL, or In A Title Like This.
-        cased = field == IN_TEXT or (field == IN_TITLE and any(w.islower() and len(w) > 4 for w in words))
-        keys: list[int] = []
-        previous = "."
-        for word in words:
-            lower = word.lower()
-            if term := term_of(lower, language):
-                marks = field | (NUMBER if term.is_number else 0)
-                if cased and previous not in BREAKS:
-                    marks |= LOWER_CASE if word == lower else CAPITALISED
-                if term.key in seen:
-                    seen[term.key] |= marks
-                else:
-                    seen[term.key], first[term.key] = marks, (term, len(keys))
-                keys.append(term.key)
-            previous = word
-        if field != IN_URL:
-            phrases.update((a * 31 + b) & 0xFFFFFFFF for a, b in pairwise(keys))
+    found = _find_terms(language, {IN_TITLE: title, IN_TEXT: text, IN_URL: url})
     links = [link for level in document.links for link in level[:_MOST_LINKS]]
     link_terms = (
         term_of(word.lower(), language)
         for link in links
         for word in (*tokens(link.anchor[:_TITLE_LENGTH]), *url_parts(link.url)[1])
     )
-    own = address_key(document.canonical_url or document.url)
+    own_address = address_key(document.canonical_url or document.url)
     return Profile(
         document.id,
         document.source,
         document.published,
         language,
-        genre_of(document.title[:_TITLE_LENGTH], document.url[:1000]),
+        genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
         key_of(url_parts(document.url)[0] or document.source),
         document.title[:_TITLE_LENGTH],
-        document.url,
-        document.text[:_LEAD_LENGTH],
-        spelling=" ".join(t.spelling for t, _ in first.values() if seen[t.key] != IN_URL).encode(),
-        words=b"".join(_WORD.pack(t.key, seen[t.key], t.frequency, at) for t, at in first.values()),
+        document.url[:_URL_LENGTH],
+        document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,
+        words=b"".join([_WORD.pack(term.key, seen, term.frequency, at) for term, seen, at in found]),
+        stems=" ".join([*(term.stem for term, _, _ in found), ""]).encode(),
         concepts=b"".join(
-            _CONCEPT.pack(concept, index, len(term.concepts))
-            for index, (term, _) in enumerate(first.values())
-            if seen[term.key] & IN_TITLE or index < 25
-            for concept in term.concepts[:255]
+            _CONCEPT.pack(concept, index, min(len(term.concepts), 255), concept == term.concepts[0])
+            for index, (term, _, _) in enumerate(found[:_WORDS_LOOKED_UP])
+            for concept in term.concepts
         ),
-        phrases=_pack_keys(sorted(phrases)),
-        addresses=_pack_keys([own, *sorted({address_key(link.url) for link in links} - {own})]),
+        addresses=_pack_keys(
+            [own_address, *sorted({address_key(link.url) for link in links} - {own_address})]
+        ),
         link_words=_pack_keys(sorted({term.key for term in link_terms if term})),
     )
+
+
+def _find_terms(language: int, by_field: dict[int, list[str]]) -> list[tuple[Term, int, int]]:
+    """Each term once, with where and how it was seen, and its first position in a field."""
+    seen: dict[int, int] = {}
+    first: list[tuple[Term, int]] = []
+    for field, words in by_field.items():
+        # Capitals say nothing at the start of a sentence, in a URL, or In A Title Like This.
+        cased = field == IN_TEXT or (field == IN_TITLE and any(w.islower() and len(w) > 4 for w in words))
+        position, previous = 0, "."
+        for word in words:
+            lower = word.lower()
+            if term := term_of(lower, language):
+                marks = field | NUMBER if term.is_number else field
+                if cased and previous not in BREAKS:
+                    marks |= LOWER_CASE if word == lower else CAPITALISED
+                if term.key in seen:
+                    seen[term.key] |= marks
+                else:
+                    seen[term.key] = marks
+                    first.append((term, position))
+                position += 1
+            previous = word
+    return [(term, seen[term.key], position) for term, position in first]
 
 
 def _pack_keys(keys: Iterable[int]) -> bytes:
@@ -139,21 +144,26 @@ def _pack_keys(keys: Iterable[int]) -> bytes:
 
 
 def pack(profile: Profile) -> bytes:
-    texts = (text.encode(errors="replace") for text in (profile.title, profile.url, profile.text))
-    parts = (*texts, profile.spelling, profile.words, profile.concepts, profile.phrases)
-    parts += (profile.addresses, profile.link_words)
-    header = _HEADER.pack(VERSION, profile.language, profile.genre, profile.site, *map(len, parts))
-    return b"".join((header, *parts))
+    texts = (text.encode(errors="replace") for text in (profile.title, profile.url, profile.text or ""))
+    parts = (*texts, profile.words, profile.stems, profile.concepts, profile.addresses, profile.link_words)
+    facts = (profile.text is not None, profile.language, profile.genre, profile.site)
+    return b"".join((_HEADER.pack(VERSION, *facts, *map(len, parts)), *parts))
 
 
-def unpack(data: bytes, id: int, source: str, published: datetime) -> Profile | None:
-    """The packed profile, or None if another version packed it."""
+def unpack(
+    data: bytes, id: int, source: str, published: datetime, method: Method = Method.TUNED
+) -> Profile | None:
+    """The packed profile, or None if it must be made again: for this version, or for this method."""
     if len(data) < _HEADER.size or int.from_bytes(data[:2], "little") != VERSION:
         return None
-    _, language, genre, site, *lengths = _HEADER.unpack_from(data)
+    _, has_text, language, genre, site, *lengths = _HEADER.unpack_from(data)
+    if method is Method.PUBLISHED and not has_text:
+        return None
     parts, at = [], _HEADER.size
     for length in lengths:
         parts.append(data[at : at + length])
         at += length
     title, url, text = (part.decode() for part in parts[:3])
-    return Profile(id, source, published, language, genre, site, title, url, text, *parts[3:])
+    return Profile(
+        id, source, published, language, genre, site, title, url, text if has_text else None, *parts[3:]
+    )

@@ -46,7 +46,7 @@ def replay(
     scored_pairs: dict[int, set[tuple[int, int]]] = defaultdict(set)
     copies: dict[tuple[int, int], Pair] = {}
     for batch in batches:
-        new = [analyse(document) for document in batch]
+        new = [analyse(document, method) for document in batch]
         for profile in new:
             insort(profiles, profile, key=_time)
         window = _around(new, profiles)

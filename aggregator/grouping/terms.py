@@ -33,7 +33,7 @@ class Term(NamedTuple):
     key: int
     frequency: int  # in the language at large
     is_number: bool
-    spelling: str  # lower case, without accents
+    stem: str  # lower case, without accents
     concepts: tuple[int, ...]  # its WordNet neighbourhood, own concept first
 
 
@@ -73,8 +73,8 @@ def term_of(word: str, language: int) -> Term | None:
     if len(word) < 2 or is_stop_word(word, language):
         return None
     root, concepts = _look_up(word) if language == ENGLISH else (word, ())
-    key = key_of(_without_accents(stem(root, language)))
-    return Term(key, frequency(word, language), False, _without_accents(word), concepts)
+    stemmed = _without_accents(stem(root, language)) or word
+    return Term(key_of(stemmed), frequency(word, language), False, stemmed, concepts)
 
 
 def _without_accents(word: str) -> str:

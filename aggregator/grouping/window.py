@@ -1,21 +1,21 @@
 """The items of a window as weighted vectors. What is common in the window, or on a site, weighs little."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from aggregator.grouping import profiles as p
-from aggregator.grouping.bags import Bags, Floats, Ints, ratio, records, slices
+from aggregator.grouping.bags import Bags, Bools, Floats, Ints, ratio, records
+from aggregator.grouping.grams import gram_matrix
+from aggregator.grouping.languages import GERMAN
 
 # Word frequencies in the language at large count as this many items, so a first day's window is enough.
-_BACKGROUND_ITEMS = 150
+_BACKGROUND_ITEMS = 400
 _WORDS_IN_AN_ITEM = 40
 # Rarer than this is no better, which keeps the scale the same in windows of any size.
 _RAREST = 1 / 600
-_GRAM_LENGTH = 4
-_GRAM_BITS = 20
 
 
 def _rarity(share: Floats) -> Floats:
@@ -24,9 +24,12 @@ def _rarity(share: Floats) -> Floats:
     return rarity.astype(np.float32)
 
 
-def _discount(habit: Floats) -> Floats:
-    """1 for a key that a site uses now and then; 0 for its boilerplate."""
-    return np.clip((0.4 - habit) / 0.3, 0, 1).astype(np.float32)
+def _freshness(bags: Bags, groups: Ints, uses: Floats, severity: float = 1) -> Floats:
+    """1 for a key that an item's feed or site uses now and then, falling to 0 for its boilerplate."""
+    # The added items keep two reports from a small feed from passing for boilerplate.
+    habit = (uses - 1) / (np.bincount(groups) + 8).astype(np.float32)[groups][bags.rows]
+    freshness: Floats = np.clip((0.4 - severity * habit) / 0.3, 0, 1)
+    return freshness
 
 
 def _numbered(values: Sequence[str] | Sequence[int]) -> Ints:
@@ -34,7 +37,9 @@ def _numbered(values: Sequence[str] | Sequence[int]) -> Ints:
 
 
 class Window:
-    def __init__(self, profiles: Sequence[p.Profile]) -> None:
+    """A row is an item, in time order. Arrays about words have a value for each entry of `words`."""
+
+    def __init__(self, profiles: Sequence[p.Profile], vectors: Mapping[int, bytes] | None = None) -> None:
         self.profiles = profiles
         self.size = len(profiles)
         self.hours = np.array([profile.published.timestamp() for profile in profiles]) / 3600
@@ -42,101 +47,95 @@ class Window:
         self.sites = _numbered([profile.site for profile in profiles])
         self.languages = np.array([profile.language for profile in profiles])
         self.genres = np.array([profile.genre for profile in profiles])
-        self._weigh_words()
+        self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
 
-    def _weigh_words(self) -> None:
-        rows, found = records([profile.words for profile in self.profiles], p.WORD)
-        words = self.words = Bags(self.size, rows, found["key"])
-        found = found[words.kept]
-        seen, columns = found["seen"], words.columns
-        self.in_title = seen & p.IN_TITLE > 0
-        self.in_text = seen & p.IN_TEXT > 0
-        self.in_url = seen & p.IN_URL > 0
-        self.is_number = seen & p.NUMBER > 0
-        self.positions = found["position"]
+        rows, found = records([profile.words for profile in profiles], p.WORD)
+        self.words = Bags(self.size, rows, found["key"])
+        found = found[self.words.kept]
+        self.in_title: Bools = found["seen"] & p.IN_TITLE > 0
+        self.is_number: Bools = found["seen"] & p.NUMBER > 0
+        frequency = np.bincount(self.words.columns, found["frequency"]) / self.words.counts
+        self._rate_rarity(frequency)
+        self._rate_names(found["seen"], frequency)
+        self._rate_prominence(found["seen"], found["position"])
+        self.weights = self.words.unit(self.prominence * self.rarity)
 
-        frequency = np.bincount(columns, found["frequency"]) / words.counts
+    def _rate_rarity(self, frequency: Floats) -> None:
         expected = 1 - np.exp(-_WORDS_IN_AN_ITEM * 10 ** (frequency / 10 - 9))
-        share = (words.counts + _BACKGROUND_ITEMS * expected) / (self.size + _BACKGROUND_ITEMS)
-        self.rarity = _rarity(share)[columns]
-        self.general_rarity = np.clip((62 - frequency) / 30, 0, 1).astype(np.float32)[columns]
+        share = (self.words.counts + _BACKGROUND_ITEMS * expected) / (self.size + _BACKGROUND_ITEMS)
+        self.rarity = _rarity(share)[self.words.columns]
+        # The words of a big story are common in the window, but not in the language.
+        self.general_rarity = np.clip((62 - frequency) / 30, 0, 1).astype(np.float32)[self.words.columns]
 
+    def _rate_names(self, seen: Ints, frequency: Floats) -> None:
+        columns = self.words.columns
         capitalised = np.bincount(columns, seen & p.CAPITALISED > 0)
         lower_case = np.bincount(columns, seen & p.LOWER_CASE > 0)
         guess = np.clip((45 - frequency) / 20, 0.1, 0.9)
-        self.nameness = ((capitalised + guess) / (capitalised + lower_case + 1))[columns] * ~self.is_number
+        nameness = ((capitalised + guess) / (capitalised + lower_case + 1)).astype(np.float32)[columns]
+        german = (self.languages == GERMAN)[self.words.rows]  # every noun has a capital
+        nameness[german] *= np.clip((self.general_rarity[german] - 0.3) / 0.7, 0, 1)
+        self.nameness = nameness * ~self.is_number
 
-        self.own = _discount(words.habit(self.sources))
-        self.own_in_url = _discount(2 * words.habit(self.sites, self.in_url)) * self.in_url
-        in_text = self.in_text / (1 + self.positions / 30)
-        place = np.where(self.in_title, 1.3 + 0.3 * self.in_text, np.maximum(in_text, 0.9 * self.own_in_url))
-        self.prominence = place * self.own
-        self.weights = words.unit(self.prominence * self.rarity)
+    def _rate_prominence(self, seen: Ints, positions: Ints) -> None:
+        words = self.words
+        in_text, in_url = seen & p.IN_TEXT > 0, seen & p.IN_URL > 0
+        in_source, anywhere = words.in_group(self.sources), words.counts.astype(np.float32)[words.columns]
+        self.fresh = _freshness(words, self.sources, in_source)
+        self.fresh_in_url = _freshness(words, self.sites, words.in_group(self.sites, in_url), 2) * in_url
 
-    def _bags(self, packed: Sequence[bytes]) -> tuple[Bags, Floats]:
+        # A word that one feed repeats and the others do not use: its jargon, or a columnist's name.
+        due = (np.bincount(self.sources) / (self.size + 1)).astype(np.float32)[self.sources][words.rows]
+        excess = np.maximum(in_source / anywhere - due, 0) / (1 - due)
+        self.jargon = np.clip((in_source - 2) / 2, 0, 1) * excess
+
+        elsewhere = np.maximum(in_text / (1 + positions / np.float32(30)), 0.9 * self.fresh_in_url)
+        place = np.where(self.in_title, 1.3 + np.float32(0.3) * in_text, elsewhere)
+        # A word that no other item has is as often a writer's flourish as a sign of another event.
+        self.prominence = place * self.fresh * np.where(anywhere > 1, np.float32(1), np.float32(0.8))
+
+    def _links(self, packed: Sequence[bytes]) -> tuple[Bags, Floats]:
         bags = Bags(self.size, *records(packed, p.KEY))
         rarity = _rarity(bags.counts / (self.size + _BACKGROUND_ITEMS))[bags.columns]
-        return bags, rarity
-
-    @cached_property
-    def phrases(self) -> tuple[Bags, Floats]:
-        bags, rarity = self._bags([profile.phrases for profile in self.profiles])
-        return bags, rarity * _discount(3 * bags.habit(self.sources))
+        in_feed = _freshness(bags, self.sources, bags.in_group(self.sources), 3)
+        return bags, rarity * np.minimum(in_feed, _freshness(bags, self.sites, bags.in_group(self.sites)))
 
     @cached_property
     def addresses(self) -> tuple[Bags, Floats]:
-        bags, rarity = self._bags([profile.addresses for profile in self.profiles])
-        return bags, rarity * _discount(3 * bags.habit(self.sites))
+        return self._links([profile.addresses for profile in self.profiles])
 
     @cached_property
     def link_words(self) -> tuple[Bags, Floats]:
-        bags, rarity = self._bags([profile.link_words for profile in self.profiles])
-        return bags, rarity * _discount(2 * bags.habit(self.sites))
+        return self._links([profile.link_words for profile in self.profiles])
 
     @cached_property
-    def concepts(self) -> tuple[Bags, Floats]:
-        """Each word spread over its WordNet neighbourhood.
-
-        The product of two words' vectors is then the geometric mean of their two enclosures.
-        """
+    def concepts(self) -> tuple[Bags, Ints, Ints, Bools]:
+        """The words' neighbourhoods. For each entry: its word's entry, the neighbourhood's size, and
+        whether it is the word's own concept."""
         rows, found = records([profile.concepts for profile in self.profiles], p.CONCEPT)
-        bags = Bags(self.size, rows, found["key"])
-        found = found[bags.kept]
-        weights = np.empty_like(self.weights)
-        weights[self.words.kept] = self.weights
-        word = self.words.starts[bags.rows] + found["word"]
-        return bags, weights[word] / np.sqrt(found["among"].astype(np.float32))
+        own_first = np.argsort(~found["is_own"], kind="stable")
+        bags = Bags(self.size, rows[own_first], found["key"][own_first])
+        found = found[own_first[bags.kept]]
+        entries = np.empty_like(self.words.kept)
+        entries[self.words.kept] = np.arange(len(entries))
+        return bags, entries[self.words.starts[bags.rows] + found["word"]], found["among"], found["is_own"]
 
     @cached_property
     def grams(self) -> csr_array:
         """Unit vectors of character n-grams, which match compounds, misspellings and kindred languages."""
-        blocks = [_grams(self.profiles[part]) for part in slices(self.size, 1000)]
-        counts = np.zeros(1 << _GRAM_BITS, np.float32)
-        for columns, _ in blocks:
-            np.add.at(counts, columns, np.float32(1))
-        rarity = _rarity(counts / (self.size + 20))
-        weights = []
-        for columns, lengths in blocks:
-            rows, values = np.repeat(np.arange(len(lengths)), lengths), rarity[columns]
-            weights.append(ratio(values, np.sqrt(np.bincount(rows, values**2))[rows]).astype(np.float32))
-        columns, lengths = map(np.concatenate, zip(*blocks, strict=True))
-        starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
-        return csr_array((np.concatenate(weights), columns, starts), shape=(self.size, len(counts)))
+        examples = np.empty(len(self.words.keys), np.int64)
+        examples[self.words.columns] = self.words.kept
+        of_words = gram_matrix(b"".join(profile.stems for profile in self.profiles), examples)
+        grams = self.words.matrix(self.prominence * ~self.is_number) @ of_words
+        grams.sort_indices()
+        counts = np.zeros(grams.shape[1], np.float32)
+        np.add.at(counts, grams.indices, np.float32(1))
+        grams.data *= _rarity(counts / (self.size + 20))[grams.indices]
+        squares = csr_array((grams.data**2, grams.indices, grams.indptr), shape=grams.shape).sum(axis=1)
+        grams.data /= np.repeat(np.maximum(np.sqrt(squares), 1e-9), np.diff(grams.indptr))
+        return grams
 
 
-def _grams(profiles: Sequence[p.Profile]) -> tuple[Ints, Ints]:
-    """The hashed n-grams of each profile, end to end, and how many each has."""
-    texts = [f" {profile.spelling.decode()} ".encode("utf-32-le") for profile in profiles]
-    rows, letters = records(texts, p.KEY)
-    count = max(len(letters) - _GRAM_LENGTH + 1, 0)
-    hashes = np.zeros(count, np.uint32)
-    inside = np.ones(count, bool)
-    for offset in range(_GRAM_LENGTH):
-        shifted = letters[offset : offset + count]
-        hashes = (hashes + shifted) * np.uint32(2654435761)
-        if 0 < offset < _GRAM_LENGTH - 1:
-            inside &= shifted != ord(" ")
-    cells = np.sort((rows[:count].astype(np.int64) << _GRAM_BITS | hashes >> 32 - _GRAM_BITS)[inside])
-    cells = cells[np.diff(cells, prepend=-1) > 0]
-    columns = (cells & (1 << _GRAM_BITS) - 1).astype(np.int32)
-    return columns, np.bincount(cells >> _GRAM_BITS, minlength=len(profiles))
+def _unit_rows(packed: Sequence[bytes]) -> Floats:
+    vectors = np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1).astype(np.float32)
+    return ratio(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aggregator.cli.invocation import JsonOption, invocation, new_app
+from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
+from aggregator.cli.output import print_json, print_table, say
+from aggregator.cli.plots import svg_plot, text_plot
+from aggregator.errors import InputError
+from aggregator.grouping.linkage import THRESHOLDS, link_at
+from aggregator.grouping.quality import quality
+from aggregator.labelled import read_news_file
+
+app = new_app()
+
+_CURVE = [step / 20 for step in range(1, 20)]
+
+
+@app.command()
+def evaluate(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="JSON Lines as for `group`, with a `story` label in each.")],
+    method: MethodOption = None,
+    weights: WeightsOption = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Also save the plot.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score the grouping of a labelled file at each strictness, and plot precision against recall."""
+    if plot and plot.suffix.lower() != ".svg":
+        raise InputError(f"The plot is drawn as SVG, so its name must end in .svg, unlike {plot}.")
+    news = read_news_file(file, labelled=True)
+    if len(set(news.stories)) == len(news.stories):
+        say("No two items have the same story label, so recall means nothing here.")
+    pairs = scored_pairs(invocation(context).settings, news, method, weights)
+    found = {
+        threshold: quality(link_at(range(len(news.ids)), pairs, threshold), news.stories, news.subjects)
+        for threshold in sorted({*_CURVE, *THRESHOLDS.values()})
+    }
+    marks = {strictness.value: found[threshold] for strictness, threshold in THRESHOLDS.items()}
+    if as_json:
+        names = {threshold: strictness for strictness, threshold in THRESHOLDS.items()}
+        for threshold, at in found.items():
+            figures = {"precision": at.precision, "recall": at.recall, "f1": at.f1, "unrelated": at.unrelated}
+            print_json({"threshold": threshold, "strictness": names.get(threshold), **figures})
+    else:
+        rows = (
+            (name, f"{at.precision:.3f}", f"{at.recall:.3f}", f"{at.f1:.3f}", _share(at.unrelated))
+            for name, at in marks.items()
+        )
+        print_table(("Strictness", "Precision", "Recall", "F1", "Unrelated"), rows)
+        print(f"\n{text_plot(list(found.values()), marks)}")
+    if plot:
+        try:
+            plot.write_text(svg_plot(news.name, list(found.values()), marks), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"Cannot write {plot}: {error.strerror}.") from error
+
+
+def _share(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
