@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
 
-from fastapi import APIRouter, FastAPI
+from fastapi import FastAPI
 
 from aggregator.clock import utc_now
 from aggregator.settings import Settings
@@ -16,10 +16,6 @@ from aggregator.web.error_pages import add_error_pages
 from aggregator.web.gate import Gate
 from aggregator.web.throttle import Throttle
 from aggregator.web.visitor import StrangerError, send_to_sign_in
-
-
-def routers() -> list[APIRouter]:
-    return [import_module(f"{routes.__name__}.{each.name}").router for each in iter_modules(routes.__path__)]
 
 
 def create_app(
@@ -35,6 +31,7 @@ def create_app(
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)
-    for router in routers():
-        app.include_router(router)
+    for module in iter_modules(routes.__path__):
+        # `include_router` would analyse every route a second time, and match through another layer.
+        app.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
     return app

@@ -1,9 +1,11 @@
 """The real application served on loopback, and a client that behaves like a browser."""
 
+import re
 import threading
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
 from aggregator.clock import utc_now
 from aggregator.passwords import hash_password
@@ -29,6 +31,12 @@ class Client(httpx.Client):
         """Posts a form with the CSRF token."""
         data = {"csrf_token": self.csrf_token, **fields}
         return self.post(path, data=data, files=files, follow_redirects=follow)
+
+
+def log_in(client, username, password, **fields):
+    """Fills in the sign-in form."""
+    token = re.search(r'name="csrf_token" value="(\w+)"', client.get("/login").text)[1]
+    return client.submit("/login", csrf_token=token, username=username, password=password, **fields)
 
 
 class Site:
@@ -68,14 +76,19 @@ def serving(settings, database, stalled_jobs=list):
     """No background job runs."""
     app = create_app(settings, database, stalled_jobs)
     server = build_server(app)
-    with listen("127.0.0.1", 0) as listener:
-        site = Site(app, f"http://127.0.0.1:{listener.getsockname()[1]}", database)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield site
-        finally:
-            for client in site.clients:
-                client.close()
-            server.should_exit = server.force_exit = True
-            thread.join()
+    listener = listen("127.0.0.1", 0)
+    site = Site(app, f"http://127.0.0.1:{listener.getsockname()[1]}", database)
+    threading.Thread(target=server.run, args=([listener],), daemon=True).start()
+    try:
+        yield site
+    finally:
+        for client in site.clients:
+            client.close()
+        # Not waited for: uvicorn sleeps for a fifth of a second on its way out.
+        server.should_exit = True
+
+
+@pytest.fixture
+def site(settings, database):
+    with serving(settings, database) as site:
+        yield site
