@@ -5,6 +5,9 @@ from typing import Literal
 
 from aggregator.values import Strictness
 
+Layout = Literal["list", "cards"]
+Theme = Literal["system", "light", "dark"]
+
 
 @dataclass(frozen=True, slots=True)
 class Preferences:
@@ -13,6 +16,6 @@ class Preferences:
     resurface: bool = False  # a read story turns unread when another report arrives
     time_zone: str = "UTC"
     oldest_first: bool = False
-    layout: Literal["list", "cards"] = "list"
-    theme: Literal["system", "light", "dark"] = "system"
+    layout: Layout = "list"
+    theme: Theme = "system"
     mark_on_scroll: bool = False

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from aggregator.errors import AggregatorError, FeedError, FetchError, NotFoundError, StorageError
-from aggregator.web.paths import local_path, path_of
+from aggregator.web.paths import local_path, path_of, wants_json
 from aggregator.web.rendering import render
 
 _STATUSES = {NotFoundError: 404, FetchError: 502, FeedError: 502, StorageError: 503}
@@ -22,7 +22,7 @@ def add_error_pages(app: FastAPI) -> None:
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    if path_of(request).startswith("/api/") or "application/json" in request.headers.get("accept", ""):
+    if path_of(request).startswith("/api/") or wants_json(request):
         return JSONResponse({"detail": message}, status)
     # The sidebar needs the database, which may be what failed.
     frame = {"navigation": None} if status == 503 else {}

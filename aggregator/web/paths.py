@@ -1,9 +1,10 @@
 """Addresses within this site. Paths leave out the prefix that a proxy may serve it under."""
 
 import re
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Request
+from fastapi import Depends, Form, Request
 
 _LOCAL = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -26,3 +27,15 @@ def path_and_query(request: Request) -> str:
 def local_path(given: str, otherwise: str = "/") -> str:
     """A path from a form or a link, unless a browser would take it to another site."""
     return given if _LOCAL.fullmatch(given) else otherwise
+
+
+def wants_json(request: Request) -> bool:
+    return "application/json" in request.headers.get("accept", "")
+
+
+async def _back(back: Annotated[str, Form()] = "/") -> str:
+    return local_path(back)
+
+
+# The page that a form was sent from.
+Back = Annotated[str, Depends(_back)]

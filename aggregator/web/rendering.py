@@ -26,6 +26,7 @@ def render(request: Request, template: str, status_code: int = 200, **values: ob
         "section": path if path == "/feeds/add" else "/" + path.split("/")[1],
         "user": user,
         "csrf_token": getattr(request.state, "csrf_token", ""),
+        "can_sign_out": getattr(request.state, "session_id", None) is not None,
         "clock": ReaderClock(utc_now(), user.preferences.time_zone if user else "UTC"),
         "flash": notice,
         "navigation": None,

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from aggregator.resources import TEMPLATES
 from aggregator.web.assets import asset_path
+from aggregator.web.wording import others_label, others_names, plural
 
 _HUES = 8
 
@@ -31,10 +32,6 @@ def feed_mark(root: str, subscription_id: int, title: str, has_icon: bool) -> Ma
     )
 
 
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 @pass_context
 def _csrf_field(context: Context) -> Markup:
     return Markup('<input type="hidden" name="csrf_token" value="{}">').format(context["csrf_token"])
@@ -49,4 +46,4 @@ templates = Environment(
     auto_reload=False,
 )
 templates.globals.update(asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon)
-templates.filters["plural"] = plural
+templates.filters.update(others_label=others_label, others_names=others_names, plural=plural)

@@ -1,0 +1,82 @@
+"""Finding each feed's icon, so that no page has to wait for another site."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from urllib.parse import urljoin
+
+from aggregator.errors import AggregatorError, FetchError
+from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
+from aggregator.fetch.messages import Access, Reply, Request
+from aggregator.settings import Settings
+from aggregator.store.database import Database
+from aggregator.store.pictures import Publisher, icons_due, postpone_icon, save_icon
+
+KEPT_FOR = timedelta(days=30)
+RETRY_AFTER = timedelta(days=7)
+_MAX_ICON_BYTES = 200_000
+_MAX_PAGE_BYTES = 2_000_000
+_TIMEOUT_SECONDS = 5
+
+
+def fetch_icons(database: Database, settings: Settings, now: datetime, stop: threading.Event) -> None:
+    with database.read() as db:
+        if not icons_due(db, now, 1):
+            return
+    while not stop.is_set() and (publisher := _claim(database, now)):
+        if found := _find_icon(settings, publisher, stop):
+            with database.write() as db:
+                save_icon(db, publisher.feed_id, found.media_type, found.body, now + KEPT_FOR)
+
+
+def _claim(database: Database, now: datetime) -> Publisher | None:
+    """Postponed before any request, so that no other process looks for the same icon."""
+    with database.write() as db:
+        for publisher in icons_due(db, now, 1):
+            postpone_icon(db, publisher.feed_id, now + RETRY_AFTER)
+            return publisher
+    return None
+
+
+def _find_icon(settings: Settings, publisher: Publisher, stop: threading.Event) -> Image | None:
+    for url in _addresses(settings, publisher):
+        with suppress(FetchError):
+            return image_in(_get(settings, publisher, url, IMAGE_TYPES, _MAX_ICON_BYTES))
+        if stop.is_set():
+            break
+    return None
+
+
+def _addresses(settings: Settings, publisher: Publisher) -> Iterator[str]:
+    """The feed's own picture comes last: it is often a wide banner, unreadable at an icon's size."""
+    yield urljoin(publisher.site_url or publisher.feed_url, "/favicon.ico")
+    if publisher.site_url:
+        with suppress(AggregatorError):
+            yield from _declared_icons(
+                _get(settings, publisher, publisher.site_url, "text/html", _MAX_PAGE_BYTES)
+            )
+    if publisher.icon_url:
+        yield publisher.icon_url
+
+
+def _declared_icons(page: Reply) -> list[str]:
+    from aggregator.pages.markup import parse_page, web_address
+
+    tree = parse_page(page.require_success().body, page.headers.get("content-type", ""))
+    links = (link for link in tree.iter("link") if "icon" in link.get("rel", "").lower().split())
+    return [url for link in links if (url := web_address(link.get("href", ""), page.url))][:2]
+
+
+def _get(settings: Settings, publisher: Publisher, url: str, accept: str, max_bytes: int) -> Reply:
+    from aggregator.fetch.client import fetcher_for
+
+    request = Request(
+        url,
+        allow_private=publisher.is_private,
+        accept=accept,
+        access=Access(proxy=publisher.proxy),
+        max_bytes=max_bytes,
+        timeout=_TIMEOUT_SECONDS,
+    )
+    return fetcher_for(settings).fetch(request)

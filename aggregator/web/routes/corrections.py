@@ -1,0 +1,78 @@
+"""Where a reader overrules the grouping."""
+
+from fastapi import APIRouter, Request, Response
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.clock import utc_now
+from aggregator.jobs import corrections
+from aggregator.search.query import parse_query
+from aggregator.store.search import search
+from aggregator.store.stories import get_story
+from aggregator.store.views import Cursor, View, list_stories
+from aggregator.web.paths import Back
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Reader
+
+router = APIRouter()
+
+_NEIGHBOURS = 5
+
+
+@router.post("/stories/{entry_id}/separate")
+def separate(entry_id: int, request: Request, user: Reader, database: AppDatabase) -> Response:
+    with database.write() as db:
+        story = get_story(db, user.id, entry_id)
+        correction_id = corrections.separate(db, user.id, entry_id, utc_now())
+    rest = next((entry.id for entry in [*story.entries, *story.hidden] if entry.id != entry_id), entry_id)
+    notice = "That report is now a story of its own."
+    return redirect(request, f"/stories/{rest}", notice, undo=f"/corrections/{correction_id}/undo")
+
+
+@router.get("/stories/{story_id}/merge")
+def choose_other(
+    story_id: int, request: Request, user: Reader, database: AppDatabase, q: str = ""
+) -> Response:
+    from aggregator.jobs.reasons import merge_candidates
+
+    with database.read() as db:
+        story = get_story(db, user.id, story_id)
+        if q.strip():
+            found = [hit.story for hit in search(db, user.id, parse_query(q)).hits]
+        else:
+            found = merge_candidates(db, story)
+            for view in (View("all", oldest_first=True), View("all")):
+                found += list_stories(db, user.id, view, Cursor(story.at, story.id), _NEIGHBOURS).stories
+    others = {other.id: other for other in found if other.id != story.id}
+    return render(request, "reading/merge.html", story=story, others=list(others.values()), query=q)
+
+
+@router.post("/stories/{story_id}/merge/{other_story_id}")
+def merge(
+    story_id: int, other_story_id: int, request: Request, user: Reader, database: AppDatabase
+) -> Response:
+    with database.write() as db:
+        correction_id = corrections.merge(db, user.id, story_id, other_story_id, utc_now())
+    notice = "The two are now one story."
+    return redirect(request, f"/stories/{story_id}", notice, undo=f"/corrections/{correction_id}/undo")
+
+
+@router.post("/corrections/{correction_id}/undo")
+def undo(correction_id: int, request: Request, user: Reader, database: AppDatabase, back: Back) -> Response:
+    with database.write() as db:
+        corrections.undo(db, user.id, correction_id)
+    return redirect(request, back, "The correction is undone.")
+
+
+@router.get("/settings/corrections")
+def list_corrections(request: Request, user: Reader, database: AppDatabase) -> Response:
+    with database.read() as db:
+        made = corrections.describe_corrections(db, user.id)
+    return render(request, "settings/corrections.html", corrections=made)
+
+
+@router.get("/settings/corrections/export")
+def export(user: Reader, database: AppDatabase) -> Response:
+    with database.read() as db:
+        labelled = corrections.export_corrections(db, user.id)
+    headers = {"Content-Disposition": 'attachment; filename="corrections.jsonl"'}
+    return Response(labelled, media_type="application/jsonl", headers=headers)

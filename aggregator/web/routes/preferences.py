@@ -1,0 +1,85 @@
+"""How a user likes to read."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter, Form, Request, Response
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.errors import InputError
+from aggregator.preferences import Layout, Theme
+from aggregator.store.users import save_preferences
+from aggregator.values import Strictness
+from aggregator.web.paths import Back
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Reader
+
+router = APIRouter()
+
+# A browser sends nothing for a box that is not ticked.
+Ticked = Annotated[bool, Form()]
+
+
+@cache
+def _time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+@router.get("/settings")
+def show_preferences(request: Request, user: Reader) -> Response:
+    return render(request, "settings/reading.html", chosen=user.preferences, time_zones=_time_zones())
+
+
+@router.post("/settings")
+def change_preferences(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    strictness: Annotated[Strictness, Form()],
+    time_zone: Annotated[str, Form()],
+    layout: Annotated[Layout, Form()],
+    theme: Annotated[Theme, Form()],
+    grouping: Ticked = False,
+    resurface: Ticked = False,
+    oldest_first: Ticked = False,
+    mark_on_scroll: Ticked = False,
+) -> Response:
+    if time_zone not in _time_zones():
+        raise InputError(f"There is no time zone called {time_zone[:60]}. Choose one such as Europe/Paris.")
+    old = user.preferences
+    new = replace(
+        old,
+        grouping=grouping,
+        strictness=strictness,
+        resurface=resurface,
+        time_zone=time_zone,
+        oldest_first=oldest_first,
+        layout=layout,
+        theme=theme,
+        mark_on_scroll=mark_on_scroll,
+    )
+    with database.write() as db:
+        save_preferences(db, user.id, new)
+    regrouping = (old.grouping, old.strictness) != (grouping, strictness)
+    return redirect(
+        request, "/settings", "Saved. Your stories are being regrouped." if regrouping else "Saved."
+    )
+
+
+@router.post("/settings/lists")
+def change_lists(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    layout: Layout | None = None,
+    oldest_first: bool | None = None,
+) -> Response:
+    """The two switches above every list."""
+    old = user.preferences
+    order = old.oldest_first if oldest_first is None else oldest_first
+    with database.write() as db:
+        save_preferences(db, user.id, replace(old, layout=layout or old.layout, oldest_first=order))
+    return redirect(request, back)

@@ -1,0 +1,117 @@
+"""A story's page, and its articles. Any of a story's entry ids names the story."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.clock import utc_now
+from aggregator.errors import FetchError, InputError
+from aggregator.store.marks import mark_stories_read
+from aggregator.store.stories import Entry, Story, get_entry, get_story
+from aggregator.store.tags import tags_of
+from aggregator.store.views import Cursor, View, list_stories
+from aggregator.web.articles import Text, load_article
+from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
+from aggregator.web.pictures import PictureProxy
+from aggregator.web.rendering import redirect, render
+from aggregator.web.signatures import AppSigner
+from aggregator.web.story_lists import led_from_within, scope_query, scoped_view
+from aggregator.web.visitor import Reader
+
+router = APIRouter()
+
+Scope = Annotated[View, Depends(scoped_view)]
+
+
+@router.get("/stories/{story_id:int}")
+def story_page(
+    story_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    signer: AppSigner,
+    view: Scope,
+    entry: int | None = None,
+    text: Text = None,
+) -> Response:
+    from aggregator.jobs.reasons import story_reasons
+    from aggregator.jobs.related import related_to_story
+
+    with database.read() as db:
+        story = get_story(db, user.id, story_id)
+    if story.id != story_id:
+        return redirect(
+            request, f"/stories/{story.id}{path_and_query(request).removeprefix(path_of(request))}"
+        )
+    late = {each.id for each in story.late}
+    if (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
+        with database.write() as db:
+            mark_stories_read(db, user.id, [story.id], utc_now(), max(each.id for each in _members(story)))
+    with database.read() as db:
+        story = get_story(db, user.id, story_id)
+        chosen = _version(led_from_within(story, view), entry)
+        onward = replace(view, oldest_first=user.preferences.oldest_first)
+        following = list_stories(db, user.id, onward, Cursor(story.at, story.id), limit=1).stories
+        tags = tags_of(db, user.id, [each.id for each in _members(story)])
+        return render(
+            request,
+            "reading/story.html",
+            story=story,
+            article=load_article(db, chosen, text, PictureProxy(root_of(request), signer)),
+            versions=_members(story),
+            late=late,
+            reasons=story_reasons(db, story),
+            related=related_to_story(db, user.id, story.id),
+            tags=sorted({name for names in tags.values() for name in names}, key=str.casefold),
+            following=led_from_within(following[0], view) if following else None,
+            scope=scope_query(view),
+            list_path=_list_path(view),
+        )
+
+
+@router.get("/stories/{entry_id}/article")
+def inline_article(
+    entry_id: int, request: Request, user: Reader, database: AppDatabase, signer: AppSigner, text: Text = None
+) -> Response:
+    """The part of a page that opens within a list."""
+    with database.read() as db:
+        story = get_story(db, user.id, entry_id)
+        article = load_article(db, _version(story, entry_id), text, PictureProxy(root_of(request), signer))
+    values = {"story": story, "article": article, "versions": _members(story)}
+    return render(request, "reading/inline.html", 200, navigation=None, **values)
+
+
+@router.post("/stories/{entry_id}/full-text")
+def full_text(
+    entry_id: int, request: Request, user: Reader, database: AppDatabase, settings: AppSettings
+) -> Response:
+    from aggregator.jobs.full_text import fetch_full_text
+
+    with database.read() as db:
+        entry = get_entry(db, user.id, entry_id)
+    page = f"/stories/{entry.story_id}?entry={entry.id}"
+    try:
+        fetch_full_text(database, settings, entry.item_id, utc_now())
+    except (FetchError, InputError) as error:
+        message = f"The full text could not be had. {error}"
+        if wants_json(request):
+            raise FetchError(message) from error
+        return redirect(request, page, message, failed=True)
+    return Response(status_code=204) if wants_json(request) else redirect(request, f"{page}&text=full")
+
+
+def _members(story: Story) -> list[Entry]:
+    """In the order of their publishing, with those that a rule hid."""
+    return sorted([*story.entries, *story.hidden], key=lambda entry: (entry.published_at, entry.id))
+
+
+def _version(story: Story, entry_id: int | None) -> Entry:
+    return next((entry for entry in _members(story) if entry.id == entry_id), story.lead)
+
+
+def _list_path(view: View) -> str:
+    if view.subscription_id is not None:
+        return f"/feeds/{view.subscription_id}"
+    return "/" if view.folder_id is None else f"/folders/{view.folder_id}"

@@ -1,0 +1,102 @@
+// Talking to the server. The scripts are served as one module, and this file comes first.
+
+const root = document.body.dataset.root;
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+function toast(text) {
+  const line = Object.assign(document.createElement("div"), { className: "toast", textContent: text });
+  document.getElementById("notices").replaceChildren(line);
+  setTimeout(() => line.remove(), 8000);
+}
+
+async function ask(path, options = {}) {
+  const headers = { Accept: "application/json" };
+  const reply = await fetch(root + path, { headers, ...options }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  if (reply.redirected) throw new Error("You have been signed out. Reload the page to sign in.");
+  if (!reply.ok) {
+    const failure = await reply.json().catch(() => ({}));
+    throw new Error(failure.detail ?? `The server answered with error ${reply.status}.`);
+  }
+  return reply;
+}
+
+function post(path, fields = []) {
+  const body = new URLSearchParams([...new FormData(document.getElementById("act")), ...fields]);
+  return ask(path, { method: "POST", body, keepalive: true });
+}
+
+// Each mark is shown by a button, and is set and cleared by two actions.
+const MARKS = {
+  read: { button: ".read", set: "read", clear: "unread" },
+  starred: { button: ".star", set: "star", clear: "unstar" },
+};
+
+const has = (story, mark) => story.querySelector(MARKS[mark].button).ariaPressed === "true";
+
+function show(story, mark, value) {
+  story.querySelector(MARKS[mark].button).ariaPressed = String(value);
+  if (mark === "read") story.classList.toggle("unread", !value);
+}
+
+function showStates({ stories, counts }) {
+  for (const count of all("[data-count]")) count.textContent = counts[count.dataset.count] ?? "";
+  for (const story of all("[data-story]")) {
+    const state = stories[story.dataset.entry] ?? {};
+    for (const [mark, value] of Object.entries(state)) show(story, mark, value);
+  }
+}
+
+// Changes go one at a time, so that two quick presses of a key arrive in order.
+let lastChange = Promise.resolve();
+let changesWaiting = 0;
+
+function change(stories, mark, value, path, fields) {
+  for (const story of stories) show(story, mark, value);
+  changesWaiting += 1;
+  lastChange = lastChange.then(async () => {
+    try {
+      const states = await (await post(path, fields)).json();
+      if (changesWaiting === 1) showStates(states);
+    } catch (error) {
+      for (const story of stories) show(story, mark, !value);
+      toast(`Not saved. ${error.message}`);
+    } finally {
+      changesWaiting -= 1;
+    }
+  });
+}
+
+function toggle(story, mark) {
+  const value = !has(story, mark);
+  const action = MARKS[mark][value ? "set" : "clear"];
+  change([story], mark, value, `/stories/${story.dataset.entry}/mark/${action}`);
+}
+
+function markRead(stories) {
+  const unread = stories.filter((story) => !has(story, "read"));
+  const fields = unread.map((story) => ["story", story.dataset.entry]);
+  if (unread.length) change(unread, "read", true, "/stories/read", fields);
+}
+
+document.addEventListener("click", (event) => {
+  const story = event.target.closest("[data-story]");
+  const mark = Object.keys(MARKS).find((name) => event.target.closest(MARKS[name].button));
+  if (story && mark) {
+    event.preventDefault();
+    toggle(story, mark);
+  }
+});
+
+// Back and Forward bring a page up as it was first drawn.
+addEventListener("pageshow", async (event) => {
+  const isStale = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const shown = new URLSearchParams(all("[data-story]").map((story) => ["story", story.dataset.entry]));
+  if (!isStale || !shown.size) return;
+  try {
+    showStates(await (await ask(`/stories/states?${shown}`)).json());
+  } catch (error) {
+    toast(error.message);
+  }
+});

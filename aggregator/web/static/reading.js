@@ -1,0 +1,97 @@
+// Moving through a list, and reading its stories in place.
+
+const rows = all(".story");
+const currentRow = () => document.querySelector(".story.current");
+
+function select(row) {
+  currentRow()?.classList.remove("current");
+  row.classList.add("current");
+  row.focus({ preventScroll: true });
+}
+
+function close(row) {
+  row.classList.remove("open");
+  row.querySelector(".inline")?.remove();
+}
+
+let latestOpening = 0;
+
+async function open(row, entry = row.dataset.entry, text = "") {
+  const opening = ++latestOpening;
+  for (const other of all(".story.open")) if (other !== row) close(other);
+  row.classList.add("open");
+  try {
+    const html = await (await ask(`/stories/${entry}/article${text && `?text=${text}`}`)).text();
+    if (opening !== latestOpening || !row.matches(".open")) return;
+    row.querySelector(".inline")?.remove();
+    row.insertAdjacentHTML("beforeend", html);
+    row.querySelector(`[data-title-of="${row.dataset.entry}"]`)?.remove();
+    row.focus({ preventScroll: true });
+    row.scrollIntoView({ block: "start" });
+    markRead([row]);
+  } catch (error) {
+    if (!row.querySelector(".inline")) close(row);
+    toast(error.message);
+  }
+}
+
+function openOrClose(row) {
+  select(row);
+  if (!row.matches(".open")) return open(row);
+  close(row);
+  row.scrollIntoView({ block: "nearest" });
+}
+
+// While one story is open, moving opens the next.
+function move(step) {
+  const from = currentRow();
+  const firstInSight = rows.find((row) => row.getBoundingClientRect().top >= 0);
+  const to = from ? rows[rows.indexOf(from) + step] : firstInSight;
+  if (!to) {
+    if (step > 0) lastChange.then(() => document.querySelector("a[rel=next]")?.click());
+    return;
+  }
+  select(to);
+  if (from?.matches(".open")) open(to);
+  to.scrollIntoView({ block: "nearest" });
+}
+
+async function showVersion(row, control) {
+  const { version, text = "" } = control.dataset;
+  control.ariaBusy = "true";
+  try {
+    if (text === "full") await post(`/stories/${version}/full-text`);
+    if (row.matches(".open")) await open(row, version, text);
+  } catch (error) {
+    toast(error.message);
+  }
+  control.ariaBusy = null;
+}
+
+document.addEventListener("click", (event) => {
+  const row = event.target.closest(".story");
+  if (!row || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const version = event.target.closest("[data-version]");
+  if (version) {
+    event.preventDefault();
+    showVersion(row, version);
+  } else if (event.target.closest(".original")) {
+    markRead([row]);
+  } else if (!event.target.closest("a, button, details, .inline") && getSelection().isCollapsed) {
+    openOrClose(row);
+  }
+});
+
+if (document.querySelector("[data-mark-on-scroll]")) {
+  // Each row is marked once, so one that the reader turns unread again stays so.
+  const waiting = new Set(rows);
+  let timer;
+  addEventListener("scroll", () => {
+    timer ??= setTimeout(() => {
+      timer = null;
+      const passed = [...waiting].filter((row) => row.getBoundingClientRect().bottom < 0);
+      for (const row of passed) waiting.delete(row);
+      markRead(passed);
+    }, 300);
+  });
+}
