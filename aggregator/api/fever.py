@@ -1,5 +1,6 @@
 """The Fever API, at the addresses of both Miniflux and FreshRSS."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +16,7 @@ from aggregator.clock import utc_now
 from aggregator.store import sync
 from aggregator.store.marks import star_entries, unstar_entries
 from aggregator.store.subscriptions import Subscription, by_folder
+from aggregator.store.sync_icons import icon_images
 
 VERSION = 3
 PAGE = 50
@@ -69,7 +71,11 @@ def _feeds_and_groups(
     if "feeds" in fields:
         reply["feeds"] = [_feed(feed) for feed in followed]
     if "favicons" in fields:
-        reply["favicons"] = []
+        with account.database.read() as db:
+            reply["favicons"] = [
+                {"id": key, "data": f"{media_type};base64,{b64encode(image).decode()}"}
+                for key, (media_type, image) in icon_images(db, account.user.id).items()
+            ]
     return reply
 
 

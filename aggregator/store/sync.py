@@ -27,7 +27,6 @@ from aggregator.store.marks import mark_stories_read, mark_stories_unread, mute_
 from aggregator.store.settle import settle
 from aggregator.store.stories import current_story_ids
 from aggregator.store.tables.entries import IN_UNREAD_STORY, entries
-from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.sync import sync_leads
 
@@ -104,12 +103,6 @@ def stream_ids(
 
 def count_entries(db: Connection, user_id: int) -> int:
     return db.scalar(select(func.count()).select_from(entries).where(entries.c.user_id == user_id)) or 0
-
-
-def icon_urls(db: Connection, user_id: int) -> dict[int, str]:
-    """By subscription."""
-    statement = select(subscriptions.c.id, feeds.c.icon_url).join_from(subscriptions, feeds)
-    return dict(db.execute(statement.where(subscriptions.c.user_id == user_id)).all())
 
 
 def unread_counts(db: Connection, stream: Stream) -> dict[int, tuple[int, datetime]]:

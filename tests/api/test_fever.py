@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from aggregator.store.items import add_items
+from aggregator.store.pictures import postpone_icon, save_icon
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 from tests.support.sync import App
@@ -36,6 +37,16 @@ def test_selectors_combine(site, app, make):
     assert reply["feeds_groups"] == [{"group_id": group["id"], "feed_ids": f"{first.id},{second.id}"}]
     assert [feed["title"] for feed in reply["feeds"]] == ["A", "B", "C"]
     assert (reply["links"], reply["unread_item_ids"], reply["saved_item_ids"]) == ([], "", "")
+
+
+def test_favicons(site, app, make, database):
+    feed, bare = make.feed(site.user), make.feed(site.user)
+    with database.write() as db:
+        for each in (feed, bare):
+            postpone_icon(db, each.feed_id, NOON)
+        save_icon(db, feed.feed_id, "image/png", b"png", NOON)
+    reply = app.fever("feeds&favicons")
+    assert reply["favicons"] == [{"id": reply["feeds"][0]["favicon_id"], "data": "image/png;base64,cG5n"}]
 
 
 def test_paging(site, app, make, database):

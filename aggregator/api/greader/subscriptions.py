@@ -14,7 +14,7 @@ from aggregator.jobs.subscribe import Choice, add_feed, export_feeds, import_fee
 from aggregator.settings import Settings
 from aggregator.store.subscribing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.subscriptions import Subscription, get_subscription
-from aggregator.store.sync import icon_urls
+from aggregator.store.sync_icons import icon_urls
 
 router = APIRouter(route_class=PlainErrors)
 
