@@ -34,7 +34,8 @@ class World:
 class Route:
     """`values(world)` gives the path's parameters; the rest are sent as the query, form or JSON body.
 
-    A path parameter that it leaves out is taken from the world's attribute of that name.
+    A path parameter that it leaves out is taken from the world's attribute of that name. Bytes are
+    sent as an uploaded file.
     """
 
     line: str
