@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from difflib import SequenceMatcher
 from typing import Protocol
 
 from aggregator.grouping.headlines import Headline, Marks, read_headline
@@ -10,6 +11,7 @@ from aggregator.grouping.urls import canonical_url, is_home_page, may_be_section
 _RECURS_AFTER = timedelta(hours=11)
 _LABEL_WORDS = 4  # a title this short names a slot in the schedule, not an event
 _MAX_NAME_WORDS = 4
+_RESPELLED = 0.91  # above "Austria" to "Australia", or "North Carolina" to "South Carolina"
 _BEFORE_NAME = frozenset(
     {
         "for",
@@ -132,7 +134,11 @@ def _differ_in_name(a: Headline, b: Headline, one_source: bool) -> bool:
     x, y = a.tokens[start : len(a.tokens) - end], b.tokens[start : len(b.tokens) - end]
     if not x or not y or {*x} <= {*y} or {*y} <= {*x}:
         return False
+    if start == 0 and len(x) != len(y) and (a.has_kicker or b.has_kicker):
+        return False  # the label before the colon was reworded
     if _is_name(x) and _is_name(y) and start + end >= min(len(x), len(y)):
+        if SequenceMatcher(None, " ".join(min(x, y)), " ".join(max(x, y))).ratio() > _RESPELLED:
+            return False
         # Two outlets may call one actor "Paris" and "France"; a form's blank follows "for" or "in".
         return one_source or (start > 0 and a.words[start - 1] in _BEFORE_NAME and not _abbreviates(x, y))
     return (

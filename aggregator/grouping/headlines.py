@@ -84,6 +84,7 @@ class Headline:
     versions: Marks  # numbers that follow a name
     dates: Marks
     title_case: bool  # so capitals say nothing of names
+    has_kicker: bool  # a label before a colon
 
     def is_count(self, position: int) -> bool:
         before, after = ("", *self.words, "")[position : position + 3 : 2]
@@ -107,6 +108,7 @@ def read_headline(title: str) -> Headline:
         versions=_versions(title, title_case) if _DIGIT.search(title) else frozenset(),
         dates=_dates(words),
         title_case=title_case,
+        has_kicker=": " in title,
     )
 
 

@@ -82,7 +82,7 @@ def article_url(document: Document) -> str:
 
 
 def host_of(address: str) -> str:
-    return re.split("[/?#]", address, maxsplit=1)[0]
+    return address.partition("/")[0].partition("?")[0].partition("#")[0]
 
 
 def on_one_site(first: str, second: str) -> bool:

@@ -6,7 +6,7 @@ items off the queue; whatever was written before it is harmless to write again.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Event
@@ -14,7 +14,6 @@ from threading import Event
 from aggregator.grouping.batch import deserves_rescoring, score_batch
 from aggregator.grouping.copies import fingerprints
 from aggregator.grouping.documents import WINDOW
-from aggregator.grouping.linkage import JOINING
 from aggregator.grouping.model import Model, load_model
 from aggregator.grouping.profiles import Profile, analyse, pack, unpack
 from aggregator.jobs.documents import load_documents
@@ -47,7 +46,8 @@ class _Abandoned(Exception):
 class _Batch:
     database: Database
     stop: Event
-    number: int
+    method: Method
+    number: int  # of batches stored before it
     keep_since: datetime
     waiting: dict[int, int] = field(default_factory=dict)  # each item's revision when it was taken
     earlier: dict[int, scoring.Scored] = field(default_factory=dict)  # the window's scored items
@@ -75,7 +75,9 @@ def score_next_batch(database: Database, settings: Settings, stop: Event) -> int
             newest = scoring.newest_item_time(db)
             if newest is None or not scoring.count_waiting(db):
                 return 0
-            batch = _Batch(database, stop, scoring.batches_scored(db), _earlier(newest, _PROFILES_KEPT))
+            batch = _Batch(
+                database, stop, method, scoring.batches_scored(db), _earlier(newest, _PROFILES_KEPT)
+            )
             _take(db, batch, _MAX_EMBEDDED_BATCH if method is Method.EMBEDDINGS else MAX_BATCH)
             copies = _analyse_waiting(db, batch)
             _restore_window(db, batch)
@@ -148,21 +150,21 @@ def _analyse_waiting(db: Connection, batch: _Batch) -> Copies:
     keys = {}
     for document in load_documents(db, batch.waiting):
         batch.check_stop()
-        batch.profiles[document.id] = analyse(document)
+        batch.profiles[document.id] = analyse(document, batch.method)
         keys[document.id] = fingerprints(document, rules)
     return match_copies(db, keys, rules)
 
 
 def _restore_window(db: Connection, batch: _Batch) -> None:
     for key, item in batch.earlier.items():
-        if item.profile and (profile := unpack(item.profile, key, str(item.feed_id), item.published_at)):
+        if profile := unpack(item.profile or b"", key, str(item.feed_id), item.published_at, batch.method):
             batch.profiles[key] = profile
             batch.earlier[key] = item._replace(profile=None)  # so as not to hold it twice
         else:
             batch.uncached.add(key)
     for document in load_documents(db, batch.uncached):
         batch.check_stop()
-        batch.profiles[document.id] = analyse(document)
+        batch.profiles[document.id] = analyse(document, batch.method)
 
 
 def _save_indexes(batch: _Batch, copies: Copies) -> None:
@@ -177,8 +179,6 @@ def _save_indexes(batch: _Batch, copies: Copies) -> None:
 
 
 def _finish(batch: _Batch, copies: Copies, pairs: list[Pair]) -> int:
-    # Only a pair that can join a story is ever shown as the reason for one.
-    pairs = [pair if pair.score >= JOINING else replace(pair, evidence=b"") for pair in pairs]
     renewed = {*batch.waiting, *batch.revisited}
     affected = {
         end

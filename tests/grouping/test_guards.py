@@ -36,6 +36,7 @@ def reason(first, second, *, one_source=False, hours=1, urls=("https://a.example
         ("Acme reports Q3 results", "Acme reports Q4 results", "dates"),
         ("Links 2026-03-01", "Links 2026-03-02", "dates"),
         ("Das Wetter am 3. März", "Das Wetter am 4. März", "dates"),
+        ("Travel advice for Austria", "Travel advice for Australia", "names"),
         ("Flood warning for Eastmere", "Flood warning for Port Alder", "names"),
         (
             "Flood Warning issued for North Vale until noon",
@@ -77,6 +78,11 @@ def test_one_feeds_series_stays_apart(first, second):
         ("Ferry strike ends - Harbour Post", "Ferry strike ends - Vale Times"),
         ("Minister resigns over ferry deal", "Minister quits over ferry deal"),
         ("Acme profit falls in Q4", "Shares slide as Acme warns on Q1"),
+        (
+            "Fähren: Hafenamt erhöht Löhne für Besatzungen",
+            "Neue Einigung: Alder erhöht Löhne für Besatzungen",
+        ),
+        ("Crews cheer deal won by Quilon", "Crews cheer deal won by Quillon"),
         ("", ""),
     ],
 )

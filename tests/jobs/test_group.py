@@ -7,12 +7,15 @@ from threading import Event
 import pytest
 from sqlalchemy import func, select, update
 
+from aggregator.comsemrel import Item, compare_items
 from aggregator.errors import InputError
+from aggregator.grouping.evidence import unpack_evidence
 from aggregator.jobs import link_stories, score_items, vectors
 from aggregator.jobs.group import group_items
 from aggregator.settings import GroupingSettings
 from aggregator.store.fingerprints import list_url_rules
 from aggregator.store.marks import mark_stories_read
+from aggregator.store.pairs import pairs_among
 from aggregator.store.subscribing import change_subscription, unsubscribe
 from aggregator.store.tables.pairs import item_profiles, pairs
 from aggregator.values import FeedGrouping, Method, Strictness
@@ -100,6 +103,18 @@ def test_profile_of_another_version_is_made_again(room):
         db.execute(update(item_profiles).values(profile=b"\xff\xff"))
     second = room.publish(FERRY[1])
     assert room.grouped() == [[first, second]]
+
+
+def test_published_method_reads_descriptions_whichever_method_came_before(room):
+    first = room.publish(FERRY[0])
+    room.group()
+    room.settings = room.settings.model_copy(update={"grouping": GroupingSettings(method=Method.PUBLISHED)})
+    room.publish(FERRY[1])
+    room.group()
+    with room.database.read() as db:
+        [pair] = pairs_among(db, {first, first + 1})
+    by_library = compare_items(Item(*FERRY[0]), Item(*FERRY[1]))
+    assert unpack_evidence(pair.evidence).item_part == pytest.approx(by_library.item, abs=0.01)
 
 
 def test_edited_item_moves_and_nothing_read_turns_unread(room):
