@@ -81,6 +81,7 @@ class Trail:
         if self._may_move:
             moved = target.copy_with(userinfo=self._given.userinfo)
             self.moved_to = "" if moved == self._given else str(moved)
-        self._cookies.extract_cookies(response)
+        if response.headers.get("set-cookie", "").isascii():  # httpx cannot send any other back
+            self._cookies.extract_cookies(response)
         self.url = target
         return True

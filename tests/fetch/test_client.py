@@ -3,12 +3,17 @@ import socket
 import threading
 import tracemalloc
 import zlib
+from contextlib import suppress
 
+import httpx
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from aggregator.errors import FetchError
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits, Request
+from aggregator.fetch.redirects import Trail
 from tests.support.http import cut_short, drip, endless, gzip_bomb, in_turn, redirect, reply, reset, stall
 
 TEXT = b"".join(b"line %d\n" % number for number in range(100_000))
@@ -216,3 +221,26 @@ def test_a_cookie_lasts_for_one_request_and_its_redirects(server):
     fetcher.fetch(request)
 
     assert [seen.headers.get("cookie") for seen in server.requests] == [None, "seen=1", None]
+
+
+@given(
+    st.lists(st.sampled_from([*"/:@[]%#?\\. -09aé\0\n\ud800", "http://", "xn--", "::1", "a" * 70])).map(
+        "".join
+    )
+)
+@example("é")
+@settings(max_examples=300)
+def test_any_address_or_redirect_is_usable_or_a_fetch_error(text):
+    def ask_twice():
+        trail = Trail(Request("http://alice:x@news.example.org/"))
+        headers = [
+            (b"location", text.encode(errors="replace")),
+            (b"set-cookie", text.encode(errors="replace")),
+        ]
+        if trail.follow(httpx.Response(301, headers=headers, request=trail.next_request())):
+            trail.next_request()
+
+    with suppress(FetchError):
+        ask_twice()
+    with pytest.raises(FetchError):  # nothing resolves and nothing is public, so nothing is connected to
+        Fetcher(Limits(), lambda host: [], lambda address: False).fetch(Request(f"http://{text}"))
