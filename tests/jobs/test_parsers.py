@@ -1,4 +1,7 @@
+import pickle
+import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -45,3 +48,12 @@ def test_a_child_ends_when_its_parent_is_gone(children):
         children[0].stdin.close()
 
         assert children[0].wait(20) == 0
+
+
+def test_a_child_ends_itself_past_its_limit_of_processor_time():
+    program = "from aggregator.jobs import parse_worker as w; w.MAX_CPU_SECONDS = 0.001; w.serve()"
+    task = pickle.dumps((rss(*map(str, range(5000))), URL, ""))
+
+    done = subprocess.run([sys.executable, "-c", program], input=task, capture_output=True, timeout=60)
+
+    assert done.returncode == -signal.SIGPROF

@@ -3,20 +3,23 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import insert, select, update
 
+from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.feeds import parsing
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
 from aggregator.jobs import ingest
 from aggregator.jobs.poll import poll_feeds
+from aggregator.store.leases import add_leases
 from aggregator.store.marks import mark_stories_read, star_entries
 from aggregator.store.subscribing import change_subscription, unsubscribe
 from aggregator.store.subscriptions import list_subscriptions
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items
+from aggregator.store.tables.rules import rules
 from tests.support.factory import NOON
 from tests.support.http import Server, cut_short, in_turn, redirect, reply, rss, stall
 
@@ -237,13 +240,16 @@ def test_following_both_addresses_ends_as_one_subscription(world):
     assert world.row(old) is None
 
 
-def test_folding_two_subscriptions_keeps_entries_stars_and_counts(world):
+def test_folding_two_subscriptions_keeps_entries_stars_rules_and_counts(world):
     old = world.follow("/old", reply(rss("Old", "Starred"), etag='"1"'))
     world.follow("/new", reply(rss("New"), etag='"1"'))
     world.poll()
     with world.database.write() as db:
         starred = db.scalar(select(entries.c.id).join(items).where(items.c.title == "Starred"))
         star_entries(db, world.user.id, [starred], NOON)
+        rule = {"field": "title", "pattern": "sale", "action": "mute", "tag": "", "problem": ""}
+        rule |= {"is_regex": False, "negated": False, "user_id": world.user.id, "subscription_id": old.id}
+        db.execute(insert(rules), rule)
     world.server.add("/old", redirect("/new", 308))
 
     world.poll(feed_ids=[old.feed_id])  # not modified, so there is nothing to merge by yet
@@ -253,6 +259,7 @@ def test_folding_two_subscriptions_keeps_entries_stars_and_counts(world):
     assert (kept.unread_in_feed, kept.unread_overall, world.titles()) == (3, 3, ["New", "Old", "Starred"])
     with world.database.read() as db:
         assert db.scalar(select(entries.c.starred_at).filter_by(id=starred)) == NOON
+        assert db.scalar(select(rules.c.subscription_id)) == kept.id
 
 
 def test_a_parser_crash_stops_no_other_feed(world, monkeypatch):
@@ -357,3 +364,11 @@ def test_a_stop_ends_the_poll_and_leaves_the_feed_due(world):
 
     assert world.poll(stop=stop).polled == 0
     assert world.poll().added == 1
+
+
+def test_feeds_that_a_dead_process_held_are_parsed_in_another_process(world, parsed_urls):
+    world.follow("/a", rss("One"))
+    with world.database.write() as db:
+        add_leases(db, "a dead holder", ["poll 127.0.0.1"], until=utc_now())
+
+    assert (world.poll().added, parsed_urls) == (1, [])
