@@ -61,13 +61,17 @@ _REGIONS = {
 }
 
 _RFC_822 = re.compile(r"\w{3}, (\d\d) (\w{3}) (\d{4}) (\d\d:\d\d:\d\d) (?:GMT|([+-]\d{4}))")
-_CLOCK = re.compile(r"(?<![\d:+])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?")
+_CLOCK = re.compile(
+    r"(?:(?<=\d)t)?(?<![\d:+])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
+)
 _OFFSET = re.compile(r" ?(?:gmt|utc?)? ?([+-])(\d\d?):?(\d\d)?(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)")
 _DAY_FIRST = re.compile(
     r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er)?[-. /]*(?:de |of )?([^\W\d]{3,})[-., /]*(?:de )?(\d{4}|\d\d)\b"
 )
 _MONTH_FIRST = re.compile(r"([^\W\d]{3,})[-. ]*(\d\d?)(?:st|nd|rd|th)?\b\D*?(?:[+-]\d{4} )?(\d{4})\b")
+_YEAR_THEN_NAME = re.compile(r"(\d{4})[-. ]+([^\W\d]{3,})[-. ]+(\d\d?)\b")
+_NUMBERED_MONTH = re.compile(r"(?<!\d)(\d\d?) (?:thg )?(\d\d?)[月월]? (\d{4})")
 _ALL_DIGITS = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 
 
@@ -88,6 +92,8 @@ def _read(text: str) -> datetime | None:
         text = f"{usual[3]}-{month:02}-{usual[1]}T{usual[4]}{usual[5] or 'Z'}"  # for the quick reader below
     elif re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", text):
         return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
+    elif re.fullmatch(r"\d{14}", text):
+        text = f"{text[:8]}T{text[8:]}"
     if text[:4].isdigit():
         try:
             moment = datetime.fromisoformat(text)
@@ -131,6 +137,10 @@ def _day(text: str) -> datetime | None:
         )
     if found := _YEAR_FIRST.search(text):
         return datetime(int(found[1]), int(found[2]), int(found[3]), tzinfo=UTC)
+    if (found := _YEAR_THEN_NAME.match(text)) and (month := _month(found[2])):
+        return datetime(int(found[1]), month, int(found[3]), tzinfo=UTC)
+    if found := _NUMBERED_MONTH.search(text):
+        return datetime(int(found[3]), int(found[2]), int(found[1]), tzinfo=UTC)
     if found := _ALL_DIGITS.search(text):
         first, second = int(found[1]), int(found[3])
         if found[2] == "." or first > 12 or first == second:
@@ -150,6 +160,8 @@ def _offset(after_clock: str, written: str, local: datetime) -> timedelta:
         return timedelta()
     if region := re.search(r"[A-Z]\w+/[A-Z][\w/]+", written):
         return _region_offset(region[0], local)
+    if words[-1] == "time":  # "Eastern Daylight Time"
+        words = ["".join(word[0] for word in words)]
     if words[0] in _REGIONS:
         return _region_offset(_REGIONS[words[0]], local)
     return next((_ZONES[word] for word in words if word in _ZONES), timedelta())

@@ -40,7 +40,7 @@ def feed_markup(text: str) -> str:
 
 def mend_markup(markup: str) -> str:
     """Escape stray `&`, `<` and raw HTML, spell out HTML's entities, and declare missing prefixes."""
-    parts = _VERBATIM.split(markup)
+    parts = _VERBATIM.split(_TEXT_ELEMENT.sub(_with_one_cdata_section, markup))
     parts[::2] = [_mend_part(part) for part in parts[::2]]
     root_end = re.search(r"[\s>/]", parts[0])
     assert root_end is not None
@@ -76,6 +76,14 @@ def _mend_part(part: str) -> str:
     part = _REFERENCE.sub(lambda found: escape(_characters(found[0])).replace("&#x27;", "&apos;"), part)
     part = _TEXT_ELEMENT.sub(_with_escaped_text, _FAULT.sub(lambda found: escape(found[0]), part))
     return _VOID_TAG.sub(r"<\1/>", part)
+
+
+def _with_one_cdata_section(element: re.Match[str]) -> str:
+    """A section inside another, as pasted scripts have, ends the outer one too soon."""
+    text = element[3].strip()
+    if not text.startswith("<![CDATA[") or "]]>" not in _VERBATIM.sub("", text):
+        return element[0]
+    return f"{element[1]}<![CDATA[{text.replace('<![CDATA[', '').replace(']]>', '')}]]>"
 
 
 def _with_escaped_text(element: re.Match[str]) -> str:

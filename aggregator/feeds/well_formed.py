@@ -25,6 +25,8 @@ _PREFIXES = {
     "rssnamespace.org/feedburner/ext/1.0": "feedburner:",
 }
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_ARTICLES = ("content:encoded", "content", "body", "xhtml:body")
+_SUMMARIES = ("description", "summary", "dc:description", "itunes:summary")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -90,9 +92,7 @@ def read_well_formed(markup: str, mended: bool = False) -> RawFeed | None:
 def _item(entry: Element, is_atom: bool) -> RawItem:
     fields = _Children(entry)
     links = fields.all("link")
-    bodies = fields.all(
-        "content:encoded", "content", "description", "summary", "dc:description", "itunes:summary"
-    )
+    bodies = fields.all(*_ARTICLES, *_SUMMARIES)
     replies = [link for link in links if link.get("rel") == "replies" and link.get("type") in _PAGE_TYPES]
     return RawItem(
         title=_title(fields, is_atom),

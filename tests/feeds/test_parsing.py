@@ -37,6 +37,7 @@ RDF = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns=
         PLAIN.replace("<item>", "<item><geo:lat>1</geo:lat>"),
         PLAIN.replace("<item>", "<item><category>Left open"),
         PLAIN.replace("<![CDATA[", "").replace("]]>", ""),
+        PLAIN.replace("<p>", "<script>//<![CDATA[\ngo()//]]></script><p>"),
         PLAIN.replace("item>", "ITEM>"),
         PLAIN.replace("<item>", "<items><item>").replace("</item>", "</item></items>"),
     ],
@@ -166,6 +167,7 @@ FULL_RSS = rss(
     "<enclosure url='/m.mp3' type='audio/mpeg' length='5'/>"
     "<media:content url='/m.jpg' medium='image'>"
     "<media:description>A caption</media:description></media:content>",
+    "<title>Weir</title><body xmlns='http://www.w3.org/1999/xhtml'><p>In full</p></body>",
     "<guid>https://example.org/2</guid><description>No title</description><source url='/'>Courier</source>",
 )
 FULL_ATOM = atom(

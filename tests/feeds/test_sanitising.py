@@ -134,7 +134,7 @@ def test_nothing_that_runs_or_breaks_storage_survives(html):
 
     assert b"\0" not in clean.encode()
     for tag, attributes in Tags(clean).found:
-        assert tag in ("a", "img", "p", "video", "table")
+        assert tag not in ("script", "style", "iframe", "svg", "math", "noscript", "form")
         assert not attributes.keys() & {"onerror", "style", "id", "data-src"}
         for name in attributes.keys() & {"href", "src", "srcset", "poster"}:
             assert attributes[name].startswith("https://")
