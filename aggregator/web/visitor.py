@@ -1,5 +1,6 @@
 """Who is asking, and whether a form really came from one of our pages."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated
 from urllib.parse import urlencode
@@ -10,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
+from aggregator.errors import StorageError
 from aggregator.settings import Settings
 from aggregator.signing import Signer
 from aggregator.store.accounts import local_user, user_called
@@ -46,7 +48,7 @@ def identify(request: Request, database: Database, settings: Settings) -> User |
         if session is None:
             return local_user(db) if request.state.is_local and not header else None
     if now - session.used_at > _TOUCH_EVERY:
-        with database.write() as db:
+        with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
             touch_session(db, session.session_id, now)
     request.state.session_id = session.session_id
     return session.user

@@ -33,7 +33,9 @@ def create(
 ) -> Response:
     with database.write() as db:
         password = create_app_password(db, user, name, utc_now(), every_item)
-    response = render(request, "accounts/new_app.html", name=name, password=password, site_url=site_url)
+    response = render(
+        request, "accounts/new_app.html", name=name, password=password, site_url=site_url, here=PAGE
+    )
     response.headers["cache-control"] = "no-store"
     return response
 
