@@ -41,7 +41,8 @@ class Highlighter:
         end = start + PASSAGE_LENGTH
         if end < len(text) and (space := text.rfind(" ", end - 30, end)) > 0:
             end = space
-        return self.whole("…" * (start > 0) + text[start:end] + "…" * (end < len(text)))
+        passage = text[start:end].rstrip(".,;:") + "…" if end < len(text) else text[start:]
+        return self.whole("…" + passage if start else passage)
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         folded = fold(text)

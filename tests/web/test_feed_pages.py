@@ -111,6 +111,35 @@ def test_saving_settings_leaves_an_untouched_name_to_the_feed(site, server, make
     )
 
 
+def test_a_new_address_keeps_the_items_and_gets_no_other_servers_secrets(site, server, make):
+    feed = make.feed(site.user, server.add("/old", rss("One")), allow_private=True, access={"username": "al"})
+    client, path = site.client(), f"/feeds/{feed.id}"
+    client.submit(f"{path}/refresh")
+
+    with Server() as other:
+        client.submit(f"{path}/address", url=other.add("/new", rss("One", "Two")))
+        client.submit(f"{path}/refresh")
+
+    assert "authorization" not in other.requests[0].headers
+    assert [(each.url, each.unread_overall) for each in followed(site)] == [(other.url("/new"), 2)]
+    assert "Not saved" in client.submit(f"{path}/address", url="nonsense", follow=True).text
+
+
+def test_a_new_address_moves_no_other_user_and_passes_on_no_trust(site, server, make):
+    bob, old = make.user(), server.add("/old", rss("One"))
+    make.feed(site.user, old, allow_private=True)
+    shared, alone = make.feed(bob, old), make.feed(bob, server.url("/alone"), allow_private=True)
+    client = site.client(bob)
+
+    for feed in (shared, alone):
+        client.submit(f"/feeds/{feed.id}/address", url=server.url(f"/new{feed.id}"))
+        client.submit(f"/feeds/{feed.id}/refresh")
+
+    assert [each.url for each in followed(site)] == [old]
+    assert all("/new" in each.url for each in followed(site, bob))
+    assert server.requests == []
+
+
 def test_several_feeds_change_at_once_and_unsubscribing_asks_first(site, make):
     a, b, c = (make.feed(site.user, title=title) for title in "abc")
     client = site.client()

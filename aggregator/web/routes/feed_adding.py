@@ -13,8 +13,9 @@ from aggregator.store.subscribing import subscribe
 from aggregator.web.feed_forms import NewFeedForm
 from aggregator.web.rendering import redirect, render
 from aggregator.web.starter_packs import STARTER_PACKS
-from aggregator.web.templating import plural, templates
+from aggregator.web.templating import templates
 from aggregator.web.visitor import Reader
+from aggregator.web.wording import plural
 
 router = APIRouter()
 

@@ -15,10 +15,10 @@ from aggregator.store.subscribing import change_subscription, rename_folder, uns
 from aggregator.store.subscriptions import Subscription, by_folder, list_subscriptions
 from aggregator.values import FeedGrouping
 from aggregator.web.feed_forms import Name
-from aggregator.web.paths import local_path
+from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.templating import plural
 from aggregator.web.visitor import Reader
+from aggregator.web.wording import plural
 
 router = APIRouter()
 
@@ -42,7 +42,7 @@ def feeds_page(request: Request, user: Reader, database: AppDatabase) -> Respons
 def health_page(request: Request, user: Reader, database: AppDatabase) -> Response:
     with database.read() as db:
         feeds = feed_health(db, user.id, utc_now())
-    return render(request, "feeds/health.html", feeds=feeds)
+    return render(request, "feeds/health.html", feeds=feeds, section="/feeds/health")
 
 
 @router.post("/feeds/bulk")
@@ -55,7 +55,7 @@ def change_several(
     if not chosen:
         return redirect(request, "/feeds", "Tick the feeds to change first.", failed=True)
     if form.action == "unsubscribe" and not form.confirmed:
-        return render(request, "feeds/unsubscribe.html", chosen=chosen)
+        return render(request, "feeds/unsubscribe.html", chosen=chosen, form=form)
     for feed in chosen:
         # A transaction each, since one feed can have many thousands of entries.
         with database.write() as db:
@@ -65,15 +65,13 @@ def change_several(
 
 
 @router.post("/feeds/refresh")
-def refresh_all(
-    request: Request, user: Reader, database: AppDatabase, back: Annotated[str, Form()] = ""
-) -> Response:
+def refresh_all(request: Request, user: Reader, database: AppDatabase, back: Back) -> Response:
     with database.write() as db:
         running = [feed for feed in list_subscriptions(db, user.id) if not feed.paused]
         for feed in running:
             change_feed(db, feed.feed_id, {"next_poll_at": utc_now()})
     notice = f"Refreshing {plural(len(running), 'feed')}. New stories will be here shortly."
-    return redirect(request, local_path(back, "/feeds"), notice)
+    return redirect(request, back, notice)
 
 
 @router.post("/folders/{folder_id:int}/rename")

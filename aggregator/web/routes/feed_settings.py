@@ -1,24 +1,28 @@
 """One feed's settings, its access, and refreshing it."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
+from aggregator.feeds.addresses import feed_address
+from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.subscribe import stored_access
 from aggregator.store.database import Connection
+from aggregator.store.feed_address import change_address
 from aggregator.store.polling import PollState, change_feed, poll_states
 from aggregator.store.subscribing import change_subscription, set_access
 from aggregator.store.subscriptions import get_subscription
 from aggregator.web.feed_forms import AccessForm, FeedForm
-from aggregator.web.paths import local_path
+from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.templating import plural
 from aggregator.web.visitor import Admin, Reader
+from aggregator.web.wording import plural
 
 router = APIRouter(prefix="/feeds/{subscription_id:int}")
 
@@ -46,6 +50,29 @@ def save(
         changes = form.model_dump(exclude={"title"} if untouched else None)
         change_subscription(db, user.id, subscription_id, utc_now(), **changes)
     return redirect(request, _edit_path(subscription_id), "Saved.")
+
+
+@router.post("/address")
+def save_address(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    subscription_id: int,
+    url: Annotated[str, Form()] = "",
+) -> Response:
+    try:
+        url = feed_address(url)
+        if not url or url != without_credentials(url):
+            raise InputError("Give an address like https://example.org/feed, with no password in it.")
+        with database.write() as db:
+            # Secrets were given for one server, and do not follow to another.
+            same_server = (
+                urlsplit(url)[:2] == urlsplit(get_subscription(db, user.id, subscription_id).url)[:2]
+            )
+            change_address(db, user, subscription_id, url, utc_now(), keep_access=same_server)
+    except InputError as error:
+        return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
+    return redirect(request, _edit_path(subscription_id), "Saved. The next poll will use it.")
 
 
 @router.post("/access")
@@ -94,9 +121,8 @@ def refresh(
     database: AppDatabase,
     settings: AppSettings,
     subscription_id: int,
-    back: Annotated[str, Form()] = "",
+    back: Back,
 ) -> Response:
-    back = local_path(back, f"/feeds/{subscription_id}")
     with database.read() as db:
         feed = get_subscription(db, user.id, subscription_id)
     if feed.paused:

@@ -13,8 +13,8 @@ from aggregator.rules import Action, Condition, Field, Rule
 from aggregator.store.database import Database
 from aggregator.store.rules import delete_rule, get_rule, list_rules, save_rule
 from aggregator.web.rendering import redirect, render
-from aggregator.web.templating import plural
 from aggregator.web.visitor import Reader
+from aggregator.web.wording import plural
 
 router = APIRouter()
 

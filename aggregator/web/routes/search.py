@@ -10,9 +10,9 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.search.highlights import Piece
 from aggregator.search.query import parse_query, tidy_query
 from aggregator.store.saved_searches import delete_saved_search, list_saved_searches, save_search
-from aggregator.store.search import Place, search
-from aggregator.store.stories import Entry
-from aggregator.web.paths import local_path
+from aggregator.store.search import Hit, Place, search
+from aggregator.store.stories import Story
+from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 
@@ -22,7 +22,6 @@ _MARK = Markup("<mark>{}</mark>")
 
 
 class Excerpt(NamedTuple):
-    entry: Entry
     title: Markup
     text: Markup
 
@@ -35,14 +34,12 @@ def search_page(
     with database.read() as db:
         results = search(db, user.id, parse_query(text), Place.parse(after) if after else None)
         saved = list_saved_searches(db, user.id)
-    excerpts = {
-        hit.story.id: Excerpt(hit.entry, _marked(hit.title), _marked(hit.passage)) for hit in results.hits
-    }
+    excerpts = {hit.story.id: Excerpt(_marked(hit.title), _marked(hit.passage)) for hit in results.hits}
     return render(
         request,
         "search/page.html",
         q=text,
-        stories=[hit.story for hit in results.hits],
+        stories=[_led_by_match(hit) for hit in results.hits],
         excerpts=excerpts,
         more=results.next and _search_path(q=text, after=str(results.next)),
         saved=saved,
@@ -64,12 +61,16 @@ def save(
 
 
 @router.post("/searches/{search_id:int}/delete")
-def forget(
-    request: Request, user: Reader, database: AppDatabase, search_id: int, back: Annotated[str, Form()] = ""
-) -> Response:
+def forget(request: Request, user: Reader, database: AppDatabase, search_id: int, back: Back) -> Response:
     with database.write() as db:
         gone = delete_saved_search(db, user.id, search_id)
-    return redirect(request, local_path(back, "/search"), f"“{gone.name}” is no longer saved.")
+    return redirect(request, back, f"“{gone.name}” is no longer saved.")
+
+
+def _led_by_match(hit: Hit) -> Story:
+    """So that the excerpt stands under the name of the source that it comes from."""
+    others = [entry for entry in hit.story.entries if entry.id != hit.entry.id]
+    return Story(hit.entry, others, [entry for entry in hit.story.hidden if entry.id != hit.entry.id])
 
 
 def _search_path(**parameters: str) -> str:

@@ -1,6 +1,8 @@
 """Subscriptions and starred items, in and out as files."""
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
 
 from aggregator.api.dependencies import AppDatabase
@@ -14,14 +16,22 @@ from aggregator.web.visitor import Reader
 router = APIRouter()
 
 
+def _uploaded(file: UploadFile | None = None) -> bytes:
+    if file is None:
+        raise InputError("Choose a file to import.")
+    return file.file.read()
+
+
+Upload = Annotated[bytes, Depends(_uploaded)]
+
+
 @router.get("/feeds/transfer")
 def transfer_page(request: Request, user: Reader) -> Response:
     return render(request, "feeds/transfer.html")
 
 
 @router.post("/feeds/import")
-def feeds_in(request: Request, user: Reader, database: AppDatabase, file: UploadFile) -> Response:
-    data = file.file.read()
+def feeds_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
     try:
         with database.write() as db:
             report = import_feeds(db, user, data, utc_now())
@@ -38,9 +48,9 @@ def feeds_out(user: Reader, database: AppDatabase) -> Response:
 
 
 @router.post("/starred/import")
-def starred_in(request: Request, user: Reader, database: AppDatabase, file: UploadFile) -> Response:
+def starred_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
     try:
-        report = import_starred(database, user.id, file.file.read(), utc_now())
+        report = import_starred(database, user.id, data, utc_now())
     except InputError as error:
         return redirect(request, "/feeds/transfer", str(error), failed=True)
     return redirect(request, "/starred", str(report))

@@ -47,6 +47,7 @@ ROUTES = [
     Route("POST /feeds/{subscription_id}/edit", values=lambda world: {"title": "Mine"}),
     Route("POST /feeds/{subscription_id}/access", values=lambda world: {"username": "me"}),
     Route("POST /feeds/{subscription_id}/access/clear"),
+    Route("POST /feeds/{subscription_id}/address", values=lambda world: {"url": "https://example.org/new"}),
     Route("POST /feeds/{subscription_id}/private", Access.ADMIN, lambda world: {"allow": "true"}),
     Route("POST /feeds/{subscription_id}/refresh"),
     Route("GET /feeds/add"),
