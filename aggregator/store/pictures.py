@@ -32,7 +32,9 @@ _PUBLISHERS = select(
 
 
 def get_publisher(db: Connection, user_id: int, subscription_id: int) -> Publisher:
-    own = _PUBLISHERS.join(subscriptions).filter_by(user_id=user_id, id=min(subscription_id, MAX_ID))
+    own = _PUBLISHERS.join(subscriptions).where(
+        subscriptions.c.user_id == user_id, subscriptions.c.id == min(subscription_id, MAX_ID)
+    )
     for row in db.execute(own):
         return Publisher._make(row)
     raise NotFoundError("You follow no such feed.")

@@ -2,6 +2,8 @@
 
 from aggregator.store.stories import Story
 
+_LONGEST_NAME = 26
+
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
@@ -18,6 +20,13 @@ def others_label(story: Story) -> str:
 
 def others_names(story: Story) -> str:
     """The sources that the label speaks of, without the one that is already named."""
-    names = dict.fromkeys(entry.source for entry in story.late or story.others)
+    late = story.late
+    names = dict.fromkeys(
+        entry.source for entry in late or story.others if late or entry.source != story.lead.source
+    )
     # The isolates keep a right-to-left name from reordering its neighbours.
-    return " · ".join(f"\u2068{name}\u2069" for name in names if story.late or name != story.lead.source)
+    return " · ".join(f"\u2068{_shortened(name)}\u2069" for name in names)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 2].rstrip(' -|:/')}…"

@@ -6,6 +6,7 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.jobs import corrections
 from aggregator.search.query import parse_query
+from aggregator.store.marks import mark_stories_unread
 from aggregator.store.search import search
 from aggregator.store.stories import get_story
 from aggregator.store.views import Cursor, View, list_stories
@@ -19,12 +20,17 @@ _NEIGHBOURS = 5
 
 
 @router.post("/stories/{entry_id}/separate")
-def separate(entry_id: int, request: Request, user: Reader, database: AppDatabase) -> Response:
+def separate(
+    entry_id: int, request: Request, user: Reader, database: AppDatabase, unseen: bool = False
+) -> Response:
+    """An `unseen` report was marked read only for being in the wrong story, so it returns to Unread."""
     with database.write() as db:
         story = get_story(db, user.id, entry_id)
         correction_id = corrections.separate(db, user.id, entry_id, utc_now())
+        if unseen:
+            mark_stories_unread(db, user.id, [entry_id])
     rest = next((entry.id for entry in [*story.entries, *story.hidden] if entry.id != entry_id), entry_id)
-    notice = "That report is now a story of its own."
+    notice = f"That report is now a story of its own{', in Unread' if unseen else ''}."
     return redirect(request, f"/stories/{rest}", notice, undo=f"/corrections/{correction_id}/undo")
 
 

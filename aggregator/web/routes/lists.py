@@ -51,6 +51,7 @@ class _ListPage:
         return render(
             self.request,
             template if navigation.feeds or stories else "reading/begin.html",
+            200,
             navigation=navigation,
             section=listing.path,
             listing=listing,

@@ -66,9 +66,11 @@ def mark_story(
 
 @router.get("/stories/states")
 def story_states(
-    user: Reader, database: AppDatabase, story: Annotated[list[int], Query(max_length=_MOST_STORIES)]
+    user: Reader,
+    database: AppDatabase,
+    story: Annotated[list[int], Query(max_length=_MOST_STORIES, default_factory=list)],
 ) -> Response:
-    """For a list that the Back button has brought up as it once was."""
+    """For a page that has been left open, or that the Back button has brought up as it once was."""
     with database.read() as db:
         return _states(db, user.id, story)
 
@@ -80,7 +82,7 @@ def mark_page_read(
     database: AppDatabase,
     back: Back,
     story: Annotated[list[int], Form(max_length=_MOST_STORIES)],
-    shown: Shown,
+    shown: Shown = MAX_ID,
 ) -> Response:
     now = utc_now()
     with database.write() as db:

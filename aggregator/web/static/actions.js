@@ -53,6 +53,7 @@ let lastChange = Promise.resolve();
 let changesWaiting = 0;
 
 function change(stories, mark, value, path, fields) {
+  const before = stories.map((story) => has(story, mark));
   for (const story of stories) show(story, mark, value);
   changesWaiting += 1;
   lastChange = lastChange.then(async () => {
@@ -60,7 +61,7 @@ function change(stories, mark, value, path, fields) {
       const states = await (await post(path, fields)).json();
       if (changesWaiting === 1) showStates(states);
     } catch (error) {
-      for (const story of stories) show(story, mark, !value);
+      stories.forEach((story, place) => show(story, mark, before[place]));
       toast(`Not saved. ${error.message}`);
     } finally {
       changesWaiting -= 1;
@@ -89,14 +90,17 @@ document.addEventListener("click", (event) => {
   }
 });
 
-// Back and Forward bring a page up as it was first drawn.
-addEventListener("pageshow", async (event) => {
-  const isStale = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+async function catchUp() {
   const shown = new URLSearchParams(all("[data-story]").map((story) => ["story", story.dataset.entry]));
-  if (!isStale || !shown.size) return;
-  try {
-    showStates(await (await ask(`/stories/states?${shown}`)).json());
-  } catch (error) {
-    toast(error.message);
-  }
-});
+  // Nobody asked for this, so a failure is not worth a message.
+  const reply = await ask(`/stories/states?${shown}`).catch(() => null);
+  const states = await reply?.json();
+  if (!states || changesWaiting) return;
+  showStates(states);
+  if (states.counts.all && document.querySelector("[data-waiting]")) location.reload();
+}
+
+// Back and Forward bring a page up as it was first drawn, and a tab may have been left for hours.
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") catchUp();
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+if (document.querySelector("[data-waiting]")) setInterval(() => document.hidden || catchUp(), 2000);

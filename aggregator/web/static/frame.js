@@ -21,6 +21,9 @@ const OPTIONAL_PICTURE = ".picture, .prose img[alt='']";
 document.addEventListener("error", ({ target }) => target.matches?.(OPTIONAL_PICTURE) && target.remove(), true);
 for (const picture of all(OPTIONAL_PICTURE)) if (picture.complete && picture.currentSrc && !picture.naturalWidth) picture.remove();
 
+const shownVersion = document.querySelector(".versions [aria-current]");
+if (shownVersion) shownVersion.parentElement.scrollLeft = shownVersion.offsetLeft - innerWidth / 3;
+
 function remembered(storage, key, value) {
   try {
     return value === undefined ? window[storage].getItem(key) : window[storage].setItem(key, value);

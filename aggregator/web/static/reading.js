@@ -19,6 +19,7 @@ let latestOpening = 0;
 async function open(row, entry = row.dataset.entry, text = "") {
   const opening = ++latestOpening;
   for (const other of all(".story.open")) if (other !== row) close(other);
+  const wasClosed = !row.querySelector(".inline");
   row.classList.add("open");
   try {
     const html = await (await ask(`/stories/${entry}/article${text && `?text=${text}`}`)).text();
@@ -26,11 +27,13 @@ async function open(row, entry = row.dataset.entry, text = "") {
     row.querySelector(".inline")?.remove();
     row.insertAdjacentHTML("beforeend", html);
     row.querySelector(`[data-title-of="${row.dataset.entry}"]`)?.remove();
+    row.querySelector(".versions [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
     row.focus({ preventScroll: true });
     row.scrollIntoView({ block: "start" });
-    markRead([row]);
+    // Even if it is read already, so that its "2 more sources" count as seen.
+    if (wasClosed) change([row], "read", true, `/stories/${row.dataset.entry}/mark/read`);
   } catch (error) {
-    if (!row.querySelector(".inline")) close(row);
+    if (wasClosed) close(row);
     toast(error.message);
   }
 }
