@@ -1,7 +1,7 @@
 """A feed at its two stages: as a format's reader found it, and cleaned."""
 
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from aggregator.values import FeedItem
 
@@ -13,6 +13,7 @@ class ParsedFeed:
     icon_url: str = ""
     ttl: timedelta | None = None  # how long the publisher asks readers to wait between polls
     items: tuple[FeedItem, ...] = ()
+    built: datetime | None = None  # when the publisher says it last changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,7 @@ class RawFeed:
     title: RawText = RawText()
     link: str = ""
     icon: str = ""
+    built: str = ""
     ttl_minutes: str = ""
     update_period: str = ""
     update_frequency: str = ""

@@ -36,6 +36,7 @@ def read_malformed(markup: str) -> RawFeed:
         title=_construct(head.get("title_detail"), is_atom),
         link=_page_link(head),
         icon=_text(head, "icon") or _image(head) or _text(head, "logo"),
+        built=_text(head, "updated") or ("" if is_atom else _text(head, "published")),
         ttl_minutes=_text(head, "ttl"),
         update_period=_text(head, "sy_updateperiod"),
         update_frequency=_text(head, "sy_updatefrequency"),

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+from aggregator.feeds.dates import parse_date
 from aggregator.feeds.decoding import decode
 from aggregator.feeds.document import ParsedFeed, RawFeed
 from aggregator.feeds.items import clean_item
@@ -32,6 +33,7 @@ def clean_feed(raw: RawFeed, url: str) -> ParsedFeed:
         site_url=site_url,
         icon_url=absolute_url(raw.icon, base_url),
         ttl=_ttl(raw),
+        built=parse_date(raw.built),
         items=tuple(item for each in raw.items if (item := clean_item(each, base_url))),
     )
 

@@ -82,6 +82,7 @@ def read_well_formed(markup: str, mended: bool = False) -> RawFeed | None:
         title=_title(head, is_atom),
         link=_page_link(head),
         icon=head.text("icon") or logo or head.attribute("itunes:image", "href") or head.text("logo"),
+        built=head.text("lastbuilddate", "updated", "dc:date", "modified", "pubdate"),
         ttl_minutes=head.text("ttl"),
         update_period=head.text("sy:updateperiod"),
         update_frequency=head.text("sy:updatefrequency"),

@@ -1,5 +1,6 @@
 """Store what a poll brought: new items once, edited ones in place."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from aggregator.feeds.document import ParsedFeed
 from aggregator.feeds.identity import Marks, distinct, match, revision_of
 from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.database import Connection
+from aggregator.store.feed_dates import newest_item_date
 from aggregator.store.items import add_items, update_items
 from aggregator.store.sightings import (
     Sighting,
@@ -16,6 +18,7 @@ from aggregator.store.sightings import (
     related_sightings,
     replace_sightings,
 )
+from aggregator.values import FeedItem
 
 # How long a pruned item is still recognised after its feed last listed it.
 REMEMBERED_FOR = timedelta(days=180)
@@ -46,7 +49,7 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     replace_sightings(db, changed)
 
     fresh = [each for position, each in enumerate(listed) if position not in matched]
-    item_ids = add_items(db, feed_id, [item for item, _ in fresh], now)
+    item_ids = add_items(db, feed_id, _dated(db, feed_id, [item for item, _ in fresh], parsed.built), now)
     screen_arrivals(db, feed_id, item_ids, now)
     stored = zip(item_ids, fresh, strict=True)
     add_sightings(db, feed_id, [Sighting(key, marks, revision_of(item)) for key, (item, marks) in stored])
@@ -56,3 +59,13 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
         mark_left(db, left, now)
         forget_sightings(db, feed_id, now - REMEMBERED_FOR)
     return Ingested(len(fresh), len(edited))
+
+
+def _dated(db: Connection, feed_id: int, new: list[FeedItem], built: datetime | None) -> list[FeedItem]:
+    """Undated items take their feed's build date, unless the publisher has stopped moving it on."""
+    if built is None or all(item.published for item in new):
+        return new
+    newest = newest_item_date(db, feed_id)
+    if newest and built <= newest:
+        return new
+    return [item if item.published else replace(item, published=built) for item in new]

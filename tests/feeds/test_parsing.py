@@ -101,10 +101,12 @@ def test_rss_1_has_items_outside_its_channel():
 
 def test_feed_details_survive_pickling():
     head = "<title>Post</title><link>/</link><ttl>90</ttl><image><title>Logo</title><url>/i.png</url></image>"
+    head += "<lastBuildDate>Sun, 01 Feb 2026 09:00:00 GMT</lastBuildDate>"
 
     feed = pickle.loads(pickle.dumps(parse(rss("<title>A</title>", head=head))))
 
     assert (feed.title, feed.site_url) == ("Post", "https://example.org/")
+    assert feed.built == datetime(2026, 2, 1, 9, tzinfo=UTC)
     assert (feed.icon_url, feed.ttl) == ("https://example.org/i.png", timedelta(minutes=90))
 
 

@@ -28,9 +28,9 @@ class Reader:
         self.subscription = make.feed(self.user, "https://example.org/feed")
         self.feed_id = self.subscription.feed_id
 
-    def poll(self, *items, now=NOON):
+    def poll(self, *items, now=NOON, built=None):
         with self.database.write() as db:
-            return ingest(db, self.feed_id, ParsedFeed(items=items), now)
+            return ingest(db, self.feed_id, ParsedFeed(items=items, built=built), now)
 
     def entries(self):
         with self.database.read() as db:
@@ -73,6 +73,16 @@ def test_missing_or_future_date_is_the_first_arrival(reader, published):
     reader.poll(replace(MILL, published=published, content="Edited"), now=NOON + timedelta(days=3))
 
     assert reader.entries()["Mill"].published_at == NOON
+
+
+def test_undated_items_take_the_build_date_only_while_it_moves(reader):
+    first, second = NOON - timedelta(days=900), NOON - timedelta(days=899)
+
+    reader.poll(FeedItem("A"), built=first)
+    reader.poll(FeedItem("A"), FeedItem("B"), built=second)
+    reader.poll(FeedItem("C"), built=second)
+
+    assert [reader.entries()[title].published_at for title in "ABC"] == [first, second, NOON]
 
 
 def test_pruned_item_does_not_come_back_while_its_feed_lists_it(reader):
