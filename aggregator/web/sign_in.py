@@ -13,9 +13,9 @@ from aggregator.store.database import Connection, Database
 from aggregator.store.sessions import start_session
 from aggregator.store.users import User
 from aggregator.web.paths import root_of
-from aggregator.web.templating import plural
 from aggregator.web.throttle import Throttle
 from aggregator.web.visitor import SESSION_COOKIE
+from aggregator.web.wording import plural
 
 # The most that browsers allow. The server ends an idle session long before.
 _COOKIE_LIFE = timedelta(days=400)

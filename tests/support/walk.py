@@ -32,7 +32,7 @@ class World:
 
 @dataclass(frozen=True)
 class Route:
-    """`values(world)` gives the path's parameters; the rest are sent as the query, form or JSON body.
+    """`values(world)` gives the path's parameters; the rest are sent as query and form, or as JSON.
 
     A path parameter that it leaves out is taken from the world's attribute of that name. Bytes are
     sent as an uploaded file.

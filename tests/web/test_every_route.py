@@ -108,12 +108,11 @@ def sender(route, world):
 
     path = PARAMETER.sub(fill, pattern)
     files = {name: ("upload", values.pop(name)) for name in list(values) if isinstance(values[name], bytes)}
-    place = "params" if method in ("GET", "HEAD") else "json" if route.as_json else "data"
+    body = {} if method in ("GET", "HEAD") else {"json": values} if route.as_json else {"data": values}
 
     def send(client, headers=None, query=None):
-        options = {"params": {}} | {place: values}
-        options["params"] = options["params"] | (query or {})
-        reply = client.request(method, path, headers=headers, files=files or None, **options)
+        query = ({} if route.as_json else values) | (query or {})
+        reply = client.request(method, path, params=query, headers=headers, files=files or None, **body)
         assert reply.status_code != 500
         assert "default-src" in reply.headers["content-security-policy"]
         return reply
