@@ -25,7 +25,7 @@ _LABELS = {
     Clue.SHARED_LINKS: "Links in common",
     Clue.TIME: "Days apart",
     Clue.SOURCE: "Same source",
-    Clue.GENRE: "Comment, advice or a round-up",
+    Clue.GENRE: "Explainer, advice or round-up",
     Clue.CONTEXT: "Fit with the day's other news",
 }
 
@@ -83,7 +83,7 @@ def _written(document: Document) -> dict[int, tuple[str, Term]]:
     language = language_of(title, text)
     written: dict[int, tuple[str, Term]] = {}
     for word in (*title, *text, *url):
-        if term := term_of(word.lower(), language):
+        if term := term_of(word, language):
             written.setdefault(term.key, (word, term))
     return written
 

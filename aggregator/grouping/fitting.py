@@ -24,7 +24,7 @@ _BY_MEANING = ("meaning", "standing_in_meaning", "company_in_meaning", "crowd_in
 _TUNED = tuple(name for name in KINDS if name not in _BY_MEANING)
 _ACROSS_LANGUAGES = (*_BY_MEANING, "days", "same_source")
 
-_SUBSETS, _SOURCES_IN_A_SUBSET = 12, 5
+_SUBSETS, _SOURCES_IN_A_SUBSET = 16, 5
 _PULL_TO_ZERO = 0.3
 _PULL_TO_BASE = 3.0
 
@@ -52,7 +52,7 @@ def examples(
 ) -> Examples:
     """`stories` are by document id. Small windows are added, so that the weights suit those too."""
     profiles = {document.id: analyse(document) for document in documents}
-    samples = [(documents, 1.0), *((subset, 0.1) for subset in source_subsets(documents, _SUBSETS, seed=0))]
+    samples = [(documents, 1.0), *((subset, 0.25) for subset in source_subsets(documents, _SUBSETS, seed=0))]
     parts = [
         _window_examples(window, first_new, stories, vectors, importance)
         for sample, importance in samples
@@ -79,12 +79,13 @@ def _window_examples(
     importance: float,
 ) -> Examples:
     window = Window(profiles, vectors)
-    around, _ = survey(window, np.arange(window.size))
-    ends = zip(around.first, around.second, around.strength(), strict=True)
+    around, chosen = survey(window, np.arange(window.size))
+    ends = zip(around.first[chosen], around.second[chosen], around.strength()[chosen], strict=True)
+    # What a guard settles is not for the weights to learn.
     is_open = [
         b >= first_new and not (strength > 0.2 and veto(profiles[a], profiles[b])) for a, b, strength in ends
     ]
-    chosen = np.flatnonzero(is_open)
+    chosen = chosen[np.flatnonzero(is_open)]
     first, second = around.first[chosen], around.second[chosen]
     labels = np.array([stories[profile.id] for profile in profiles])
     counts = Counter(labels)

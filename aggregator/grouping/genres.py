@@ -1,4 +1,4 @@
-"""Signs that an item is comment, advice or a live blog. Such items seldom share a story."""
+"""Signs that an item is an explainer, advice or a live blog. Such items seldom share a story."""
 
 import re
 from enum import IntFlag
@@ -6,25 +6,14 @@ from enum import IntFlag
 
 class Genre(IntFlag):
     REPORT = 0
-    COMMENT = 1
-    EXPLAINER = 2
-    ROUND_UP = 4
-    ADVICE = 8
-    PERSONAL = 16
+    EXPLAINER = 1
+    ROUND_UP = 2
+    ADVICE = 4
+    PERSONAL = 8
 
 
-_SECTIONS = {
-    Genre.COMMENT: re.compile(
-        r"/(?:opinions?|opinione?s?|comment\w*|editorials?|columns?|columnists?|analysis|analyse|reviews?"
-        r"|meinung|kommentare?|kolumnen?|debatte|idees|tribunes?)/"
-    ),
-    Genre.ROUND_UP: re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/(?:newsletters?|podcasts?)/"),
-}
+_ROUND_UP_ADDRESS = re.compile(r"/live/|live-?(?:blog|ticker|updates|news)|/(?:newsletters?|podcasts?)/")
 _TITLES = {
-    Genre.COMMENT: re.compile(
-        r"(?:^|[|:–-] )(?:opinion|analysis|editorial|comment|column|review|letters?|kommentar|meinung|analyse"
-        r"|kolumne|interview)\s*(?:[:|]|$)|\breview:|^(?:i|my|we|our|ich|wir)\b"
-    ),
     Genre.EXPLAINER: re.compile(
         r"\?|(?:^|[:.–—] )(?:why|how|what|who|here['’]s|inside|warum|wieso|wie|was|wer|so|pourquoi|por qué)\b"
         r"|\b(?:explained|explainer|takeaways|(?:to|we) know|fact.check\w*)\b"
@@ -39,15 +28,24 @@ _TITLES = {
     ),
 }
 _QUOTATION = re.compile(r'[“"„»‘][^”"“«’]*[”"“«’]')
-_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur|[Ii]ch|[Ww]ir|mein\w*)\b")
+_PERSON_WORDS = "I my My me you You your Your we We our Our ich Ich wir Wir mein meine meinen"
+_PERSONS = frozenset(_PERSON_WORDS.split())
+_WORD = re.compile(r"\w+")
 
 
 def genre_of(title: str, text: str, url: str) -> Genre:
     genre = Genre.REPORT
-    for patterns, searched in ((_TITLES, title.lower()), (_SECTIONS, url.lower())):
-        for kind, pattern in patterns.items():
-            if pattern.search(searched):
-                genre |= kind
-    if len(_PERSON.findall(_QUOTATION.sub("", f"{title} {text[:300]}"))) >= 2:
+    lower = title.lower()
+    for kind, pattern in _TITLES.items():
+        if pattern.search(lower):
+            genre |= kind
+    if _ROUND_UP_ADDRESS.search(url.lower()):
+        genre |= Genre.ROUND_UP
+    opening = f"{title} {text[:300]}"
+    if not _PERSONS.isdisjoint(opening.split()) and _persons(_QUOTATION.sub("", opening)) >= 2:
         genre |= Genre.PERSONAL
     return genre
+
+
+def _persons(text: str) -> int:
+    return sum(map(_PERSONS.__contains__, _WORD.findall(text)))

@@ -67,7 +67,9 @@ def detect(words: Sequence[str]) -> int:
 
 
 def is_stop_word(word: str, language: int) -> bool:
-    return word in STOP_WORDS if language == ENGLISH else frequency(word, language) >= _STOP_FREQUENCY
+    if language == ENGLISH:
+        return word in STOP_WORDS or f"{word}'t" in STOP_WORDS  # "didn't" is read as "didn"
+    return frequency(word, language) >= _STOP_FREQUENCY
 
 
 class _Stemmers(threading.local):

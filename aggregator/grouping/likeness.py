@@ -5,18 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from aggregator.grouping.bags import Floats, Ints, Matches, dense_products, row_products
+from aggregator.grouping.bags import Bools, Floats, Ints, Matches, dense_products, row_products
 from aggregator.grouping.candidates import Index, distinct, near_in_meaning
 from aggregator.grouping.evidence import Clue
 from aggregator.grouping.window import Window
 
 FAINT = 0.08  # a likeness below this is no relation at all
 
-_LEAST_PRODUCT = 0.06
+_LEAST_PRODUCT = 0.08
 _LEAST_MEANING = 0.55
 _SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3, Clue.WORDNET: 2 / 3}
 _SHARE_OF_MEANING = 0.25
 _UNRELATED_MEANING = 0.35
+_PROMISING = 0.1
 _STRONG = 0.35
 # A new item this like an earlier one, and this near in time, changes how the earlier one's pairs look.
 _STIRRING = 0.12
@@ -50,6 +51,10 @@ class Likeness:
 
     def strength_of_meaning(self) -> Floats:
         return np.clip((self.measures[Clue.MEANING] - _LEAST_MEANING) / 0.25, 0, 1)
+
+    def is_promising(self) -> Bools:
+        """Whether a pair is worth scoring, and not only context for others."""
+        return (self.total() >= _PROMISING) | (self.measures.get(Clue.MEANING, 0) >= _LEAST_MEANING)
 
     def where(self, kept: Ints) -> Self:
         measures = {clue: values[kept] for clue, values in self.measures.items()}
@@ -106,11 +111,12 @@ def survey(window: Window, new: Ints) -> tuple[Likeness, Ints]:
     near = _measure(window, *search(new))
     neighbours = np.setdiff1d(np.append(near.first, near.second), new)
     if not len(neighbours):
-        return near, np.arange(len(near.first))
+        return near, np.flatnonzero(near.is_promising())
     is_close = (near.total() >= _STIRRING) & (
         window.hours[near.second] - window.hours[near.first] <= _STIRRING_HOURS
     )
     stirred = np.append(near.first[is_close], near.second[is_close])
     around = _measure(window, *distinct((near.first, near.second), search(neighbours)))
     has_new = np.isin(around.first, new) | np.isin(around.second, new)
-    return around, np.flatnonzero(has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred))
+    is_due = has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred)
+    return around, np.flatnonzero(is_due & around.is_promising())

@@ -1,38 +1,35 @@
 """A document reduced to what scoring needs, without reference to any other document."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import repeat
 
 import numpy as np
 
 from aggregator.grouping.documents import Document
 from aggregator.grouping.genres import genre_of
 from aggregator.grouping.languages import detect, key_of
-from aggregator.grouping.terms import BREAKS, Term, term_of, tokens, url_parts
-from aggregator.values import Method
+from aggregator.grouping.terms import BREAKS, Term, host_of, path_words, term_of, tokens
+from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
-VERSION = 2
+VERSION = 3
 
 # Where and how a term was seen.
 IN_TITLE, IN_TEXT, IN_URL, CAPITALISED, LOWER_CASE, NUMBER = (1 << bit for bit in range(6))
-WORD = np.dtype([("key", "<u4"), ("seen", "u1"), ("frequency", "u1"), ("position", "u1")])
-CONCEPT = np.dtype([("key", "<u4"), ("word", "u1"), ("among", "u1"), ("is_own", "?")])
+WORDS_WITH_CONCEPTS = 24  # from the title on
 KEY = np.dtype("<u4")
 
 _TITLE_LENGTH = 300
 _URL_LENGTH = 1000
-_LEAD_LENGTH = 500
+_LEAD_LENGTH = 400
 _EMBEDDED_LENGTH = 300
 _PUBLISHED_LENGTH = 2000
 _MOST_TOKENS = 80  # of each field, which keeps positions within a byte
 _MOST_LINKS = 30  # at each level
-_WORDS_LOOKED_UP = 24  # in WordNet, from the title on
-_WORD = struct.Struct("<IBBB")
-_CONCEPT = struct.Struct("<IBB?")
-_HEADER = struct.Struct("<H?BBI8I")
+_HEADER = struct.Struct("<H?BBI10I")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +43,11 @@ class Profile:
     title: str
     url: str
     text: str | None  # kept only for the published method, which reads it for itself
-    words: bytes  # WORD records
-    stems: bytes  # of those words, each followed by a space
-    concepts: bytes  # CONCEPT records
+    words: bytes  # each term's RECORD
+    seen: bytes  # for each term, where and how it was seen
+    positions: bytes  # for each term, its first position in a field
+    stems: bytes  # for each term, its stem and a space
+    concepts: bytes  # KEYs of the first terms' neighbourhoods
     addresses: bytes  # KEYs of the item's own address, then of its related links
     link_words: bytes  # KEYs of the terms in those links' anchors and URLs
 
@@ -66,11 +65,11 @@ def fields(document: Document) -> tuple[list[str], list[str], list[str]]:
         text = text[:-1]  # cut short
     if not title:  # a microblog post: its opening does a title's work
         title = text[:14]
-    return title, text[:_MOST_TOKENS], url_parts(document.url)[1][:_MOST_TOKENS]
+    return title, text[:_MOST_TOKENS], path_words(document.url)[:_MOST_TOKENS]
 
 
 def language_of(title: list[str], text: list[str]) -> int:
-    return detect([token.lower() for token in (*title, *text[:20])])
+    return detect(" ".join(title + text[:20]).lower().split())
 
 
 def address_key(url: str) -> int:
@@ -83,13 +82,8 @@ def address_key(url: str) -> int:
 def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
     title, text, url = fields(document)
     language = language_of(title, text)
-    found = _find_terms(language, {IN_TITLE: title, IN_TEXT: text, IN_URL: url})
+    terms, seen, positions = _find_terms(language, {IN_TITLE: title, IN_TEXT: text, IN_URL: url})
     links = [link for level in document.links for link in level[:_MOST_LINKS]]
-    link_terms = (
-        term_of(word.lower(), language)
-        for link in links
-        for word in (*tokens(link.anchor[:_TITLE_LENGTH]), *url_parts(link.url)[1])
-    )
     own_address = address_key(document.canonical_url or document.url)
     return Profile(
         document.id,
@@ -97,55 +91,63 @@ def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
         document.published,
         language,
         genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
-        key_of(url_parts(document.url)[0] or document.source),
+        key_of(host_of(document.url) or document.source),
         document.title[:_TITLE_LENGTH],
         document.url[:_URL_LENGTH],
         document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,
-        words=b"".join([_WORD.pack(term.key, seen, term.frequency, at) for term, seen, at in found]),
-        stems=" ".join([*(term.stem for term, _, _ in found), ""]).encode(),
-        concepts=b"".join(
-            _CONCEPT.pack(concept, index, min(len(term.concepts), 255), concept == term.concepts[0])
-            for index, (term, _, _) in enumerate(found[:_WORDS_LOOKED_UP])
-            for concept in term.concepts
-        ),
+        words=b"".join([term.record for term in terms]),
+        seen=seen,
+        positions=positions,
+        stems=" ".join([term.stem for term in terms] + [""]).encode(),
+        concepts=b"".join([term.packed_concepts for term in terms[:WORDS_WITH_CONCEPTS]]),
         addresses=_pack_keys(
             [own_address, *sorted({address_key(link.url) for link in links} - {own_address})]
         ),
-        link_words=_pack_keys(sorted({term.key for term in link_terms if term})),
+        link_words=_pack_keys(_link_terms(links, language)),
     )
 
 
-def _find_terms(language: int, by_field: dict[int, list[str]]) -> list[tuple[Term, int, int]]:
-    """Each term once, with where and how it was seen, and its first position in a field."""
+def _find_terms(language: int, by_field: dict[int, list[str]]) -> tuple[list[Term], bytes, bytes]:
+    """Each term once, where and how it was seen, and its first position in a field."""
+    terms: list[Term] = []
     seen: dict[int, int] = {}
-    first: list[tuple[Term, int]] = []
+    positions = bytearray()
     for field, words in by_field.items():
         # Capitals say nothing at the start of a sentence, in a URL, or In A Title Like This.
         cased = field == IN_TEXT or (field == IN_TITLE and any(w.islower() and len(w) > 4 for w in words))
-        position, previous = 0, "."
-        for word in words:
-            lower = word.lower()
-            if term := term_of(lower, language):
-                marks = field | NUMBER if term.is_number else field
-                if cased and previous not in BREAKS:
-                    marks |= LOWER_CASE if word == lower else CAPITALISED
-                if term.key in seen:
-                    seen[term.key] |= marks
-                else:
-                    seen[term.key] = marks
-                    first.append((term, position))
-                position += 1
-            previous = word
-    return [(term, seen[term.key], position) for term, position in first]
+        position = 0
+        for term, word, previous in zip(
+            map(term_of, words, repeat(language)), words, [".", *words], strict=False
+        ):
+            if term is None:
+                continue
+            marks = field
+            if cased and previous not in BREAKS:
+                marks |= LOWER_CASE if word.islower() else CAPITALISED
+            if term.key in seen:
+                seen[term.key] |= marks
+            else:
+                seen[term.key] = marks | NUMBER if term.is_number else marks
+                terms.append(term)
+                positions.append(position)
+            position += 1
+    return terms, bytes(seen.values()), bytes(positions)
 
 
-def _pack_keys(keys: Iterable[int]) -> bytes:
-    return np.array(keys, KEY).tobytes()
+def _link_terms(links: Sequence[Link], language: int) -> list[int]:
+    words = set(tokens(" ".join([link.anchor[:_TITLE_LENGTH] for link in links])))
+    words.update(*(path_words(link.url) for link in links))
+    return sorted({term.key for term in map(term_of, words, repeat(language)) if term})
+
+
+def _pack_keys(keys: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(keys)}I", *keys)
 
 
 def pack(profile: Profile) -> bytes:
     texts = (text.encode(errors="replace") for text in (profile.title, profile.url, profile.text or ""))
-    parts = (*texts, profile.words, profile.stems, profile.concepts, profile.addresses, profile.link_words)
+    parts = (*texts, profile.words, profile.seen, profile.positions, profile.stems, profile.concepts)
+    parts += (profile.addresses, profile.link_words)
     facts = (profile.text is not None, profile.language, profile.genre, profile.site)
     return b"".join((_HEADER.pack(VERSION, *facts, *map(len, parts)), *parts))
 

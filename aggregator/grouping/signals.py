@@ -20,10 +20,10 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "likeness": Kind(None, 1),
     "standing": Kind(None, 1),
     "company": Kind(Clue.CONTEXT, 1),
     "crowd": Kind(Clue.CONTEXT, -1),
+    "thin_window": Kind(Clue.CONTEXT, -1),
     "other_words": Kind(Clue.WORDS, 1),
     "breadth": Kind(Clue.WORDS, 1),
     "detail": Kind(Clue.WORDS, 1),
@@ -34,7 +34,6 @@ KINDS = {
     "days": Kind(Clue.TIME, -1),
     "same_source": Kind(Clue.SOURCE, -1),
     "jargon": Kind(Clue.SOURCE, -1),
-    "comment": Kind(Clue.GENRE, -1),
     "explainer": Kind(Clue.GENRE, -1),
     "round_up": Kind(Clue.GENRE, -1),
     "advice": Kind(Clue.GENRE, -1),
@@ -47,6 +46,7 @@ KINDS = {
 
 # More neighbours than this mean a big story as often as a crowded subject.
 _CROWDED = 20
+_SLIGHT = 0.1
 
 
 def measure(window: Window, around: Likeness, chosen: Ints) -> Signals:
@@ -58,11 +58,13 @@ def measure(window: Window, around: Likeness, chosen: Ints) -> Signals:
     strength = around.strength() * np.where(same_source, 0.5, 1)
     graph = _graph(window, around, strength)
     either = window.genres[first] | window.genres[second]
+    days = (window.hours[second] - window.hours[first]) / 24
     signals: Signals = {
-        "likeness": np.sqrt(pairs.total()),
         **_neighbourhood(graph, first, second, strength[chosen], ""),
         **_shared_words(window, graph, first, second),
-        "days": (window.hours[second] - window.hours[first]) / 24,
+        "thin_window": _thinness(window) * np.maximum(1 - pairs.total(), 0),
+        # After the first day or so, each further one says less.
+        "days": np.minimum(days, 1.25) + 0.3 * np.maximum(days - 1.25, 0),
         "same_source": same_source[chosen].astype(float),
         **{str(genre.name).lower(): (either & genre > 0).astype(float) for genre in Genre},
     }
@@ -72,6 +74,11 @@ def measure(window: Window, around: Likeness, chosen: Ints) -> Signals:
         signals |= _neighbourhood(graph, first, second, strength[chosen], "_in_meaning")
         signals["meaning"] = pairs.measures[Clue.MEANING]
     return signals
+
+
+def _thinness(window: Window) -> float:
+    """Near 1 with few items from few feeds. Having no rival then says little about a pair."""
+    return float(max(1 - (window.sources.max() + 1) / 24, 0) / (1 + window.size / 120))
 
 
 def _same_source(window: Window, first: Ints, second: Ints) -> Bools:
@@ -137,6 +144,7 @@ def _shared_words(window: Window, graph: csr_array, first: Ints, second: Ints) -
 def _particularity(window: Window, graph: csr_array) -> Floats:
     """Low for a word that an item's neighbours all have: it names their subject, not this event."""
     words = window.words
+    graph = graph.multiply(graph > _SLIGHT)
     has = words.matrix(np.ones(len(words.rows), np.float32))
     among_neighbours = np.concatenate(
         [

@@ -1,11 +1,13 @@
 """Text to terms: what each word stands for, once case, inflection and spelling are set aside."""
 
 import re
+import struct
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
+import numpy as np
 import regex
 
 from aggregator.comsemrel import PartOfSpeech, Relation, load_wordnet, neighbourhood
@@ -15,31 +17,47 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khme
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
 _TOKEN = regex.compile(r"\d+(?:[.,]\d+)+|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[.!?:|]")
 _ASCII_TOKEN = re.compile(r"\d+(?:[.,]\d+)+|[A-Za-z0-9]+|[.!?:|]")  # the same, and far quicker
-_CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)\b|n['’]t\b")
-_INITIALS = re.compile(r"\b[A-Z]\.(?:[A-Z]\.)+")
+_CLITIC = re.compile(r"['’](?:s|d|m|t|ll|re|ve)\b")
+_DOTS_OF_INITIALS = re.compile(r"\.(?:(?<=\b[A-Z]\.)(?=[A-Z]\.)|(?<=[A-Z]\.[A-Z]\.))")
 _ADDRESS = re.compile(r"https?://\S+")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 _URL_WORD = regex.compile(r"(?<![\p{L}\p{N}])\p{L}[\p{L}\p{M}]+(?![\p{L}\p{N}])")
+_ASCII_URL_WORD = re.compile(r"(?<![a-z0-9])[a-z]{2,}(?![a-z0-9])")
+_HOST_AND_PATH = re.compile(r"https?://(?:www\.)?([^/?#]*)([^?#]*)", re.IGNORECASE)
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 2)}
 _LONGEST_WORD = 40
+_LONGEST_IRREGULAR = 6  # of the verb forms worth looking up
+# Far commoner in news than in the language at large.
+_WEEKDAYS = frozenset(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"))
+_EVERYDAY = 57
 
 BREAKS = frozenset(".!?:|")
+RECORD = np.dtype([("key", "<u4"), ("frequency", "u1"), ("concepts", "u1")])
 
 
 class Term(NamedTuple):
     key: int
-    frequency: int  # in the language at large
     is_number: bool
     stem: str  # lower case, without accents
     concepts: tuple[int, ...]  # its WordNet neighbourhood, own concept first
+    record: bytes  # a RECORD
+    packed_concepts: bytes
+
+
+def _term(stem: str, usage: int, concepts: tuple[int, ...] = ()) -> Term:
+    key, concepts = key_of(stem), concepts[:255]
+    record = struct.pack("<IBB", key, usage, len(concepts))
+    return Term(key, stem[0].isdigit(), stem, concepts, record, struct.pack(f"<{len(concepts)}I", *concepts))
 
 
 def tokens(text: str) -> list[str]:
     """Words as written, and the marks that end a sentence. Unspaced scripts give overlapping pairs."""
-    text = _INITIALS.sub(lambda found: found[0].replace(".", ""), _CLITIC.sub("", _ADDRESS.sub(" ", text)))
+    if "://" in text:
+        text = _ADDRESS.sub(" ", text)
+    text = _DOTS_OF_INITIALS.sub("", _CLITIC.sub("", text))
     if text.isascii():
         return _ASCII_TOKEN.findall(text)
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
@@ -50,31 +68,35 @@ def _character_pairs(run: str) -> str:
     return " " + " ".join(run[at : at + 2] for at in range(max(len(run) - 1, 1))) + " "
 
 
-def url_parts(url: str) -> tuple[str, list[str]]:
-    """A URL's host, and the words of its path."""
-    try:
-        parts = urlsplit(url[:1000].lower())
-    except ValueError:
-        return "", []
-    words = _URL_WORD.findall(_EXTENSION.sub("", unquote(parts.path)))
-    return parts.netloc.removeprefix("www."), words
+def host_of(url: str) -> str:
+    parts = _HOST_AND_PATH.match(url)
+    return parts[1].lower() if parts else ""
+
+
+def path_words(url: str) -> list[str]:
+    parts = _HOST_AND_PATH.match(url[:1000].lower())
+    path = _EXTENSION.sub("", unquote(parts[2])) if parts else ""
+    return list((_ASCII_URL_WORD if path.isascii() else _URL_WORD).findall(path))
 
 
 @lru_cache(1 << 15)
 def term_of(word: str, language: int) -> Term | None:
-    """What a lower-case word stands for, or None for a stop word."""
+    """What a word stands for, or None for a stop word."""
+    if word != word.lower():
+        return term_of(word.lower(), language)
     if word in BREAKS or len(word) > _LONGEST_WORD:
         return None
     if language == ENGLISH:
         word = _NUMBERS.get(word, word)
     if word[0].isdigit():
         digits = word.replace(",", "").replace(".", "")
-        return Term(key_of(digits), max(56 - 6 * len(digits), 32), True, digits, ())
+        return _term(digits, max(56 - 6 * len(digits), 32))
     if len(word) < 2 or is_stop_word(word, language):
         return None
     root, concepts = _look_up(word) if language == ENGLISH else (word, ())
     stemmed = _without_accents(stem(root, language)) or word
-    return Term(key_of(stemmed), frequency(word, language), False, stemmed, concepts)
+    usage = _EVERYDAY if word in _WEEKDAYS else frequency(word, language)
+    return _term(stemmed, usage, concepts)
 
 
 def _without_accents(word: str) -> str:
@@ -97,6 +119,6 @@ def _look_up(word: str) -> tuple[str, tuple[int, ...]]:
                 if edge.relation is Relation.PERTAINS_TO and name[0].isupper() and " " not in name:
                     root, concept = name.lower(), edge.target
                     break
-    elif not word.endswith(("s", "ed", "ing")):
+    elif len(word) <= _LONGEST_IRREGULAR and not word.endswith(("s", "ed", "ing")):
         root = (wordnet.base_forms(word, PartOfSpeech.VERB) or [word])[0]
     return root, tuple(neighbourhood(concept).distances)

@@ -80,7 +80,7 @@ def _evidence(window: Window, pairs: Likeness, signals: Signals, weights: Signal
         Clue.URLS: signals["urls"] ** 2,
         Clue.RELATED_LINKS: links.similarity,
         Clue.SHARED_LINKS: links.shared.total(links.worth > 0),
-        Clue.TIME: signals["days"],
+        Clue.TIME: (window.hours[pairs.second] - window.hours[pairs.first]) / 24,
         Clue.SOURCE: signals["same_source"],
         Clue.GENRE: (window.genres[pairs.first] | window.genres[pairs.second] > 0).astype(float),
         Clue.CONTEXT: signals["company"],

@@ -10,6 +10,7 @@ from aggregator.grouping import profiles as p
 from aggregator.grouping.bags import Bags, Bools, Floats, Ints, ratio, records
 from aggregator.grouping.grams import gram_matrix
 from aggregator.grouping.languages import GERMAN
+from aggregator.grouping.terms import RECORD
 
 # Word frequencies in the language at large count as this many items, so a first day's window is enough.
 _BACKGROUND_ITEMS = 400
@@ -49,15 +50,18 @@ class Window:
         self.genres = np.array([profile.genre for profile in profiles])
         self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
 
-        rows, found = records([profile.words for profile in profiles], p.WORD)
+        rows, found = records([profile.words for profile in profiles], RECORD)
         self.words = Bags(self.size, rows, found["key"])
-        found = found[self.words.kept]
-        self.in_title: Bools = found["seen"] & p.IN_TITLE > 0
-        self.is_number: Bools = found["seen"] & p.NUMBER > 0
-        frequency = np.bincount(self.words.columns, found["frequency"]) / self.words.counts
+        self._concept_counts = found["concepts"]
+        kept = self.words.kept
+        seen = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)[kept]
+        positions = np.frombuffer(b"".join([profile.positions for profile in profiles]), np.uint8)[kept]
+        self.in_title: Bools = seen & p.IN_TITLE > 0
+        self.is_number: Bools = seen & p.NUMBER > 0
+        frequency = np.bincount(self.words.columns, found["frequency"][kept]) / self.words.counts
         self._rate_rarity(frequency)
-        self._rate_names(found["seen"], frequency)
-        self._rate_prominence(found["seen"], found["position"])
+        self._rate_names(seen, frequency)
+        self._rate_prominence(seen, positions)
         self.weights = self.words.unit(self.prominence * self.rarity)
 
     def _rate_rarity(self, frequency: Floats) -> None:
@@ -112,13 +116,16 @@ class Window:
     def concepts(self) -> tuple[Bags, Ints, Ints, Bools]:
         """The words' neighbourhoods. For each entry: its word's entry, the neighbourhood's size, and
         whether it is the word's own concept."""
-        rows, found = records([profile.concepts for profile in self.profiles], p.CONCEPT)
-        own_first = np.argsort(~found["is_own"], kind="stable")
-        bags = Bags(self.size, rows[own_first], found["key"][own_first])
-        found = found[own_first[bags.kept]]
-        entries = np.empty_like(self.words.kept)
-        entries[self.words.kept] = np.arange(len(entries))
-        return bags, entries[self.words.starts[bags.rows] + found["word"]], found["among"], found["is_own"]
+        rows, keys = records([profile.concepts for profile in self.profiles], p.KEY)
+        entries = np.argsort(self.words.kept).astype(np.int32)  # in the profiles' own order
+        is_early = np.arange(len(entries)) - self.words.starts[self.words.rows] < p.WORDS_WITH_CONCEPTS
+        sizes = self._concept_counts * is_early
+        word = np.repeat(entries, sizes)
+        is_own = np.diff(word, prepend=-1) != 0
+        own_first = np.argsort(~is_own, kind="stable")
+        bags = Bags(self.size, rows[own_first], keys[own_first])
+        kept = own_first[bags.kept]
+        return bags, word[kept], np.repeat(sizes, sizes)[kept], is_own[kept]
 
     @cached_property
     def grams(self) -> csr_array:
