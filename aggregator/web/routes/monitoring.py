@@ -40,13 +40,7 @@ def health(request: Request, database: AppDatabase) -> Response:
 
 @router.get("/metrics")
 def metrics(request: Request, database: AppDatabase, settings: AppSettings) -> Response:
-    from prometheus_client import (
-        CONTENT_TYPE_PLAIN_0_0_4,
-        CollectorRegistry,
-        Gauge,
-        ProcessCollector,
-        generate_latest,
-    )
+    from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
     user = identify(request, database, settings) or app_user(request, database)
     if not user.is_admin:
@@ -57,4 +51,4 @@ def metrics(request: Request, database: AppDatabase, settings: AppSettings) -> R
     ProcessCollector(registry=registry)
     for name, meaning in _MEANINGS.items():
         Gauge(name, meaning, namespace="aggregator", registry=registry).set(values[name])
-    return Response(generate_latest(registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(registry), media_type="text/plain; version=0.0.4")
