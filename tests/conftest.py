@@ -13,6 +13,7 @@ from aggregator.store.database import sqlite_path
 from aggregator.store.migrate import open_database
 from tests.support.browser import chromium, open_page  # noqa: F401
 from tests.support.factory import Factory
+from tests.support.postgres import Cluster, why_unavailable
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -23,6 +24,31 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+ON_BOTH_DATABASES = {"api", "digest", "jobs", "store"}
+_SLOW_FIXTURES = {"chromium", "cli"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all-on-postgresql", action="store_true", help="Run the slow tests on PostgreSQL too.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: do not run on PostgreSQL")
+    config.addinivalue_line("markers", "postgresql_only: run on PostgreSQL alone")
+
+
+def pytest_generate_tests(metafunc):
+    """`-k postgresql` and `-k "not postgresql"` pick one database."""
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "backend" not in metafunc.fixturenames or "sqlite_only" in marks:
+        return
+    folder = metafunc.definition.path.relative_to(metafunc.config.rootpath / "tests").parts[0]
+    is_quick = folder in ON_BOTH_DATABASES and _SLOW_FIXTURES.isdisjoint(metafunc.fixturenames)
+    if "postgresql_only" in marks:
+        metafunc.parametrize("backend", ["postgresql"])
+    elif is_quick or metafunc.config.getoption("all_on_postgresql"):
+        metafunc.parametrize("backend", ["sqlite", "postgresql"])
 
 
 @pytest.hookimpl(wrapper=True)
@@ -51,14 +77,37 @@ def empty_database_file(tmp_path_factory):
     return sqlite_path(settings)
 
 
-@pytest.fixture
-def settings(tmp_path):
-    return Settings(data_dir=tmp_path / "data")
+@pytest.fixture(scope="session")
+def cluster():
+    if reason := why_unavailable():
+        pytest.skip(reason)
+    with Cluster() as cluster:
+        yield cluster
 
 
 @pytest.fixture
-def database(settings, empty_database_file):
-    if not sqlite_path(settings).exists():
+def postgresql_url(cluster):
+    with cluster.database() as url:
+        yield url
+
+
+@pytest.fixture
+def backend():
+    return "sqlite"
+
+
+@pytest.fixture
+def settings(request, backend, tmp_path, monkeypatch, _own_environment):
+    if backend == "sqlite":
+        return Settings(data_dir=tmp_path / "data")
+    url = request.getfixturevalue("postgresql_url")
+    monkeypatch.setenv("AGGREGATOR_DATABASE_URL", url)  # for the commands that the test runs
+    return Settings(data_dir=tmp_path / "data", database_url=url)
+
+
+@pytest.fixture
+def database(settings, backend, empty_database_file):
+    if backend == "sqlite" and not sqlite_path(settings).exists():
         settings.data_dir.mkdir(exist_ok=True)
         shutil.copy(empty_database_file, sqlite_path(settings))
     database = open_database(settings)

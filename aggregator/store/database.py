@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from aggregator.errors import InputError, StorageError
 from aggregator.settings import Settings
+from aggregator.store.shared_locks import SharedLocks
 
 __all__ = ["Connection", "Database", "sqlite_path"]
 
 BUSY_SECONDS = 60
+_BUSY = "The database is busy. Try again in a moment."
+# A writer that falls silent, as when its host freezes, loses its turn before the others give up.
+_SILENT_WRITER_SECONDS = 45
 _POSTGRESQL_WRITE_LOCK = 0x41676772
+_POSTGRESQL_MISCONFIGURED = ("42501", "3F000")  # permission denied; no schema to create tables in
 
 
 def sqlite_path(settings: Settings) -> Path:
@@ -28,7 +34,10 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         address = settings.database_url.get_secret_value()
         self.path = None if address else sqlite_path(settings)
-        self.engine = _sqlite_engine(self.path) if self.path else _postgresql_engine(address)
+        self.engine, self.where = (
+            (_sqlite_engine(self.path), str(self.path)) if self.path else _postgresql_engine(address)
+        )
+        self.locks = None if self.path else SharedLocks(self.engine)
         # SQLite's busy handler sleeps and retries; a lock wakes this process's writers at once.
         self._write_turn = threading.Lock()
 
@@ -42,10 +51,10 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that commits unless its block raises. Keep it short, and do not nest it."""
         if not self._write_turn.acquire(timeout=BUSY_SECONDS):
-            raise StorageError("The database is busy. Try again in a moment.")
+            raise StorageError(_BUSY)
         try:
             with self._connect() as db:
-                self._begin_writing(db)
+                self._begin_writing(db, BUSY_SECONDS, _SILENT_WRITER_SECONDS)
                 yield db
                 db.commit()
         finally:
@@ -53,34 +62,44 @@ class Database:
 
     @contextmanager
     def alter(self) -> Iterator[Connection]:
-        """A write for migrations: when SQLite rebuilds a table, foreign keys would delete its children."""
+        """A long write, as for a migration: when SQLite rebuilds a table, foreign keys must be off."""
         with self._connect() as db:
             db.detach()  # so that the pool never hands this connection out again
             if self.path:
                 db.exec_driver_sql("PRAGMA foreign_keys = OFF")
-            self._begin_writing(db)
+            self._begin_writing(db, wait_seconds=0, silent_seconds=0)
             yield db
             db.commit()
 
     def close(self) -> None:
+        if self.locks:
+            self.locks.close()
         self.engine.dispose()
 
-    def _begin_writing(self, db: Connection) -> None:
+    def _begin_writing(self, db: Connection, wait_seconds: float, silent_seconds: float) -> None:
+        """The limits are PostgreSQL's, where 0 is none."""
         if self.path:
             db.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_POSTGRESQL_WRITE_LOCK})")
+            db.exec_driver_sql(
+                f"SELECT set_config('lock_timeout', '{wait_seconds}s', true), "
+                f"set_config('idle_in_transaction_session_timeout', '{silent_seconds}s', true), "
+                f"pg_advisory_xact_lock({_POSTGRESQL_WRITE_LOCK})"
+            )
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
             with self.engine.connect() as db:
                 yield db
-        except (IntegrityError, ProgrammingError):
-            raise  # our own mistakes, not the storage's
+        except PoolTimeoutError as error:
+            raise StorageError(_BUSY) from error
         except DBAPIError as error:
-            where = self.path or self.engine.url.render_as_string(hide_password=True)
-            raise StorageError(f"Cannot use the database at {where}: {error.orig}") from error
+            is_misconfigured = getattr(error.orig, "sqlstate", None) in _POSTGRESQL_MISCONFIGURED
+            if isinstance(error, IntegrityError | ProgrammingError) and not is_misconfigured:
+                raise  # our own mistakes, not the storage's
+            cause = str(error.orig).partition("\n")[0]  # PostgreSQL goes on to quote the statement
+            raise StorageError(f"Cannot use the database at {self.where}: {cause}") from error
 
 
 def _sqlite_engine(path: Path) -> Engine:
@@ -108,11 +127,10 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
 
 
-def _postgresql_engine(address: str) -> Engine:
+def _postgresql_engine(address: str) -> tuple[Engine, str]:
     try:
-        url = make_url(address).set(drivername="postgresql+psycopg")
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
-    except ValueError as error:
-        raise InputError("database_url is not a valid address: check its host and port.") from error
+        from aggregator.store.postgresql import connection_options, describe, open_engine
     except ImportError as error:
-        raise InputError('database_url needs the PostgreSQL extra: pip install ".[postgres]"') from error
+        raise InputError('PostgreSQL needs an extra: pip install ".[postgres]"') from error
+    options = connection_options(address)
+    return open_engine(options), describe(options)

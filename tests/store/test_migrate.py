@@ -54,6 +54,7 @@ def test_the_migrations_build_the_schema_that_the_code_uses(database):
         assert compare_metadata(context, whole_schema()) == []
 
 
+@pytest.mark.sqlite_only
 def test_an_upgrade_is_backed_up_first_and_rebuilding_a_table_loses_no_rows(settings, release):
     release()
 
@@ -65,6 +66,7 @@ def test_an_upgrade_is_backed_up_first_and_rebuilding_a_table_loses_no_rows(sett
     assert query(sqlite_path(settings), "SELECT count(*) FROM entries") == [(1,)]
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("last_step", ["op.execute('SELECT nothing')", "op.execute('DELETE FROM users')"])
 def test_a_failed_upgrade_changes_nothing(settings, release, last_step):
     release(last_step)
