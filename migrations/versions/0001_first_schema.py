@@ -128,6 +128,34 @@ def upgrade() -> None:
     )
     op.create_index("ix_corrections_user_id", "corrections", ["user_id"])
     op.create_table(
+        "digest_outbox",
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("recipient", sa.Text(), nullable=False),
+        sa.Column("message", sa.LargeBinary(), nullable=False),
+        sa.Column("entry_ids", sa.JSON(), nullable=False),
+        sa.Column("up_to", ID, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("retry_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_digest_outbox_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", name="pk_digest_outbox"),
+    )
+    op.create_table(
+        "digests",
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("plan", sa.JSON(), nullable=False),
+        sa.Column("confirmed_address", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=True),
+        sa.Column("served_at", sa.BigInteger(), nullable=True),
+        sa.Column("sent_at", sa.BigInteger(), nullable=True),
+        sa.Column("seen_up_to", ID, nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("requests", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_digests_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", name="pk_digests"),
+    )
+    op.create_table(
         "feed_icons",
         sa.Column("feed_id", ID, autoincrement=False, nullable=False),
         sa.Column("next_check_at", sa.BigInteger(), nullable=False),
@@ -219,6 +247,23 @@ def upgrade() -> None:
     )
     op.create_index("ix_sightings_feed_id", "sightings", ["feed_id"])
     op.create_table(
+        "webhooks",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=False),
+        sa.Column("is_regex", sa.Boolean(), nullable=False),
+        sa.Column("seen_up_to", ID, nullable=False),
+        sa.Column("delivered_at", sa.BigInteger(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_webhooks_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_webhooks"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_webhooks_user_id", "webhooks", ["user_id"])
+    op.create_table(
         "citations",
         sa.Column("item_id", ID, autoincrement=False, nullable=False),
         sa.Column("target", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -305,6 +350,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("item_id", name="pk_item_vectors"),
     )
     op.create_table(
+        "output_feeds",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("token", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("folder_id", ID, nullable=True),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("changed_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["folder_id"], ["folders.id"], name="fk_output_feeds_folder_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_output_feeds_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_output_feeds"),
+        sa.UniqueConstraint("token", name="uq_output_feeds_token"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_output_feeds_user_id", "output_feeds", ["user_id"])
+    op.create_table(
         "pairs",
         sa.Column("first", ID, autoincrement=False, nullable=False),
         sa.Column("second", ID, autoincrement=False, nullable=False),
@@ -347,6 +413,22 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_subscriptions_feed_id", "subscriptions", ["feed_id"])
+    op.create_table(
+        "webhook_calls",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("webhook_id", ID, autoincrement=False, nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["webhook_id"], ["webhooks.id"], name="fk_webhook_calls_webhook_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_webhook_calls"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_webhook_calls_due_at", "webhook_calls", ["due_at"])
+    op.create_index("ix_webhook_calls_webhook_id", "webhook_calls", ["webhook_id"])
     op.create_table(
         "entries",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -458,6 +540,14 @@ def upgrade() -> None:
     )
     op.create_index("ix_corrected_entries_entry_id", "corrected_entries", ["entry_id"])
     op.create_table(
+        "digest_entries",
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_digest_entries_entry_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("entry_id", name="pk_digest_entries"),
+    )
+    op.create_table(
         "entry_tags",
         sa.Column("entry_id", ID, autoincrement=False, nullable=False),
         sa.Column("tag", sa.Text(), nullable=False),
@@ -484,6 +574,20 @@ def upgrade() -> None:
     )
     op.create_index("ix_imported_entries_user_id", "imported_entries", ["user_id", "link"])
     op.create_table(
+        "output_entries",
+        sa.Column("output_id", ID, autoincrement=False, nullable=False),
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.Column("story_key", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_output_entries_entry_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["output_id"], ["output_feeds.id"], name="fk_output_entries_output_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("output_id", "entry_id", name="pk_output_entries"),
+    )
+    op.create_index("ix_output_entries_entry_id", "output_entries", ["entry_id"])
+    op.create_table(
         "sync_leads",
         sa.Column("entry_id", ID, autoincrement=False, nullable=False),
         sa.ForeignKeyConstraint(
@@ -491,3 +595,16 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("entry_id", name="pk_sync_leads"),
     )
+    op.create_table(
+        "webhook_entries",
+        sa.Column("webhook_id", ID, autoincrement=False, nullable=False),
+        sa.Column("entry_id", ID, autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name="fk_webhook_entries_entry_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["webhook_id"], ["webhooks.id"], name="fk_webhook_entries_webhook_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("webhook_id", "entry_id", name="pk_webhook_entries"),
+    )
+    op.create_index("ix_webhook_entries_entry_id", "webhook_entries", ["entry_id"])
