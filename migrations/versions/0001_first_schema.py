@@ -175,6 +175,15 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "interests",
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_interests_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "kind", "key", name="pk_interests"),
+    )
+    op.create_table(
         "items",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("feed_id", ID, autoincrement=False, nullable=False),
@@ -246,6 +255,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_sightings"),
     )
     op.create_index("ix_sightings_feed_id", "sightings", ["feed_id"])
+    op.create_table(
+        "site_visitors",
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_site_visitors_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", name="pk_site_visitors"),
+    )
+    op.create_table(
+        "site_visits",
+        sa.Column("user_id", ID, autoincrement=False, nullable=False),
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("visited_at", sa.BigInteger(), nullable=False),
+        sa.Column("findings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_site_visits_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "site", name="pk_site_visits"),
+    )
     op.create_table(
         "webhooks",
         sa.Column("id", ID, nullable=False),
