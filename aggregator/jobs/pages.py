@@ -12,20 +12,18 @@ from aggregator.citations import FollowedLink, ItemPage
 from aggregator.errors import InputError, NotFoundError
 from aggregator.feeds.urls import clean_url
 from aggregator.fetch.client import Fetcher, fetcher_for
-from aggregator.grouping.linkage import BORDERLINE, THRESHOLDS
 from aggregator.jobs.crawler import BudgetSpentError, Crawler, Page, SitePausedError, Target
 from aggregator.jobs.full_text import load_task, prefetch_full_text, target_of
 from aggregator.jobs.link_graph import add_to_graph, address_key, update_link_graph
+from aggregator.jobs.page_choice import worth_visiting
 from aggregator.pages.wording import is_about
-from aggregator.settings import PagesSettings, Settings
+from aggregator.settings import Settings
 from aggregator.store import page_queue
 from aggregator.store.citations import namesakes
 from aggregator.store.database import Connection, Database
 from aggregator.store.item_pages import save_item_page
 from aggregator.store.items import Body, queue_for_scoring
-from aggregator.store.page_cache import requests_made
 from aggregator.store.page_queue import PageTask
-from aggregator.values import Strictness
 
 FOLLOWED_PER_LEVEL = 5
 _LINKS_PER_LEVEL = 100
@@ -58,11 +56,11 @@ def fetch_pages(
             prefetch_full_text(database, uncounted, item_id, now)
 
     with database.read() as db:
-        worth_visiting = _worth_visiting(db, settings.pages, now)
+        chosen = worth_visiting(db, settings.pages, now)
     crawler = Crawler(database, fetcher, settings.pages.daily_budget, now)
     gained = 0
     with suppress(BudgetSpentError):
-        for item_id in _for_a_while(worth_visiting, stop):
+        for item_id in _for_a_while(chosen, stop):
             with suppress(SitePausedError, NotFoundError):
                 gained += _visit(database, crawler, item_id, settings.pages.depth, now)
     return gained
@@ -74,14 +72,6 @@ def _for_a_while(item_ids: list[int], stop: Event | None) -> Iterator[int]:
         if time.monotonic() > deadline or (stop and stop.is_set()):
             return
         yield item_id
-
-
-def _worth_visiting(db: Connection, settings: PagesSettings, now: datetime) -> list[int]:
-    if settings.fetch == "never" or settings.depth == 0 or requests_made(db, now) >= settings.daily_budget:
-        return []
-    in_doubt = page_queue.items_in_doubt(db, BORDERLINE, THRESHOLDS[Strictness.BALANCED], now)
-    others = page_queue.items_without_page(db, now, only_without_summary=settings.fetch == "needed")
-    return list(dict.fromkeys(in_doubt + others))
 
 
 def _visit(database: Database, crawler: Crawler, item_id: int, depth: int, now: datetime) -> bool:

@@ -1,9 +1,7 @@
 """Parsing a poll's replies: here while they are few and small, and on every core once they are not."""
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -12,6 +10,7 @@ from typing import Self
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.jobs.parse_worker import parse_or_explain
+from aggregator.jobs.processes import start_module, usable_cores
 
 IN_PROCESS_BYTES = 1_000_000  # parsing this much costs about what starting a process does
 _MAX_PROCESSES = 4
@@ -27,7 +26,7 @@ class Parsers:
 
     def __init__(self) -> None:
         self._in_process_bytes_left = IN_PROCESS_BYTES
-        self._threads = ThreadPoolExecutor(min(_usable_cores(), _MAX_PROCESSES), "parse")
+        self._threads = ThreadPoolExecutor(min(usable_cores(), _MAX_PROCESSES), "parse")
         self._children: dict[int, subprocess.Popen[bytes]] = {}  # by the thread that drives each
         self._lock = threading.Lock()
         self._closed = False
@@ -79,18 +78,8 @@ class Parsers:
             if self._closed:
                 raise InterruptedError(0, "the poll has ended")
             if thread not in self._children:
-                self._children[thread] = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "aggregator.jobs.parse_worker"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                    process_group=0,  # Ctrl-C is for the parent to handle
-                )
+                self._children[thread] = start_module("aggregator.jobs.parse_worker")
             return self._children[thread]
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _reap(child: subprocess.Popen[bytes]) -> None:

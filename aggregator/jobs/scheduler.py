@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, timedelta
+from enum import Enum, auto
 from typing import Self
 
 from apscheduler.executors.pool import ThreadPoolExecutor
@@ -13,8 +14,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from aggregator.clock import utc_now
 from aggregator.errors import AggregatorError
+from aggregator.jobs.children import Job, run_in_child
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.database import Connection, Database
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +25,25 @@ _HEARTBEAT = timedelta(seconds=2)
 _SILENCE_WHEN_DEAD = timedelta(seconds=30)
 
 
+class Load(Enum):
+    """How much a job has to do."""
+
+    NONE = auto()
+    LIGHT = auto()  # done in a thread of this process
+    HEAVY = auto()  # done in a child process
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
-    """`run` does whatever is due, returns soon after its event is set, and is safe in two processes."""
+    """`run` does whatever is due, returns soon after its event is set, and is safe in two processes.
+
+    `load` is asked first, at every tick, so it must be cheap.
+    """
 
     name: str
     every: timedelta
-    run: Callable[[Database, Settings, threading.Event], object]
+    run: Job
+    load: Callable[[Connection, Settings], Load] = lambda db, settings: Load.LIGHT
 
 
 class Scheduler:
@@ -69,7 +83,12 @@ class Scheduler:
 
     def _run(self, task: Task) -> None:
         try:
-            task.run(self._database, self._settings, self._stop)
+            with self._database.read() as db:
+                load = task.load(db, self._settings)
+            if load is Load.HEAVY:
+                run_in_child(task.run, self._settings, self._stop)
+            elif load is Load.LIGHT:
+                task.run(self._database, self._settings, self._stop)
         except Exception as error:
             self._failures[task.name] += 1
             # A lasting fault is logged ever more rarely: at the 1st, 2nd, 4th, 8th... failure.

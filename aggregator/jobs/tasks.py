@@ -1,19 +1,58 @@
-"""The background jobs, and how often each looks for work."""
+"""The background jobs, how often each looks for work, and how to tell how much there is.
+
+A job is imported when it runs, so that the server holds only what its own threads use.
+"""
 
 from datetime import timedelta
 from threading import Event
 
 from aggregator.clock import utc_now
-from aggregator.jobs.group import group_items
-from aggregator.jobs.poll import poll_feeds
-from aggregator.jobs.prune import prune
-from aggregator.jobs.scheduler import Task
+from aggregator.jobs.page_choice import worth_visiting
+from aggregator.jobs.scheduler import Load, Task
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.citations import items_to_graph
+from aggregator.store.database import Connection, Database
+from aggregator.store.linking import users_with_unlinked
+from aggregator.store.page_queue import items_awaiting_full_text
+from aggregator.store.polling import feeds_to_poll
+from aggregator.store.scoring import count_waiting
+
+# Up to these, the work costs less than starting a process for it.
+_FEW_FEEDS = 8
+_FEW_ITEMS = 200
 
 
 def _poll(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.poll import poll_feeds
+
     poll_feeds(database, settings, stop=stop)
+
+
+def _poll_load(db: Connection, _settings: Settings) -> Load:
+    now = utc_now()
+    due = sum(feed.retry_at is None or feed.retry_at <= now for feed in feeds_to_poll(db, now))
+    return Load.HEAVY if due > _FEW_FEEDS else Load.LIGHT if due else Load.NONE
+
+
+def _group(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.group import group_items
+
+    group_items(database, settings, stop)
+
+
+def _group_load(db: Connection, _settings: Settings) -> Load:
+    return Load.HEAVY if count_waiting(db) or users_with_unlinked(db) else Load.NONE
+
+
+def _graph_links(database: Database, _settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.link_graph import update_link_graph
+
+    update_link_graph(database, stop)
+
+
+def _links_load(db: Connection, _settings: Settings) -> Load:
+    waiting = len(items_to_graph(db))
+    return Load.HEAVY if waiting > _FEW_ITEMS else Load.LIGHT if waiting else Load.NONE
 
 
 def _fetch_pages(database: Database, settings: Settings, stop: Event) -> None:
@@ -22,13 +61,22 @@ def _fetch_pages(database: Database, settings: Settings, stop: Event) -> None:
     fetch_pages(database, settings, utc_now(), stop=stop)
 
 
+def _pages_load(db: Connection, settings: Settings) -> Load:
+    now = utc_now()
+    wanted = items_awaiting_full_text(db, now) or worth_visiting(db, settings.pages, now)
+    return Load.HEAVY if wanted else Load.NONE
+
+
 def _prune(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.prune import prune
+
     prune(database, settings, utc_now(), stop)
 
 
 TASKS = (
-    Task("poll", timedelta(seconds=3), _poll),
-    Task("group", timedelta(seconds=2), group_items),
-    Task("pages", timedelta(minutes=1), _fetch_pages),
-    Task("prune", timedelta(hours=6), _prune),
+    Task("poll", timedelta(seconds=3), _poll, _poll_load),
+    Task("group", timedelta(seconds=2), _group, _group_load),
+    Task("links", timedelta(seconds=25), _graph_links, _links_load),
+    Task("pages", timedelta(minutes=1), _fetch_pages, _pages_load),
+    Task("prune", timedelta(hours=6), _prune, lambda db, settings: Load.HEAVY),
 )

@@ -1,7 +1,8 @@
 import threading
 from datetime import timedelta
 
-from aggregator.jobs.scheduler import FAILURES_WHEN_STALLED, Scheduler, Task
+from aggregator.jobs.scheduler import FAILURES_WHEN_STALLED, Load, Scheduler, Task
+from tests.support import child_jobs
 
 OFTEN = timedelta(milliseconds=10)
 
@@ -33,3 +34,29 @@ def test_leaving_tells_a_running_job_to_stop_and_waits_for_it(database, settings
         assert started.wait(30)
 
     assert outcomes == [True]
+
+
+def test_a_job_with_nothing_to_do_is_not_run(database, settings):
+    asked, runs = threading.Semaphore(0), []
+
+    def nothing(*_):
+        asked.release()
+        return Load.NONE
+
+    with Scheduler(database, settings, [Task("idle", OFTEN, lambda *_: runs.append(1), nothing)]):
+        assert asked.acquire(timeout=30) and asked.acquire(timeout=30)
+
+    assert runs == []
+
+
+def test_a_heavy_job_that_keeps_dying_is_reported(database, settings):
+    asked = threading.Semaphore(0)
+
+    def heavy(*_):
+        asked.release()
+        return Load.HEAVY
+
+    with Scheduler(database, settings, [Task("dying", OFTEN, child_jobs.die, heavy)]) as scheduler:
+        for _ in range(FAILURES_WHEN_STALLED + 1):
+            assert asked.acquire(timeout=60)
+        assert scheduler.stalled_jobs() == ["dying"]

@@ -1,0 +1,18 @@
+"""Which pages to fetch. Apart from the job, so that finding nothing to do imports nothing heavy."""
+
+from datetime import datetime
+
+from aggregator.grouping.linkage import BORDERLINE, THRESHOLDS
+from aggregator.settings import PagesSettings
+from aggregator.store import page_queue
+from aggregator.store.database import Connection
+from aggregator.store.page_cache import requests_made
+from aggregator.values import Strictness
+
+
+def worth_visiting(db: Connection, settings: PagesSettings, now: datetime) -> list[int]:
+    if settings.fetch == "never" or settings.depth == 0 or requests_made(db, now) >= settings.daily_budget:
+        return []
+    in_doubt = page_queue.items_in_doubt(db, BORDERLINE, THRESHOLDS[Strictness.BALANCED], now)
+    others = page_queue.items_without_page(db, now, only_without_summary=settings.fetch == "needed")
+    return list(dict.fromkeys(in_doubt + others))
