@@ -41,10 +41,10 @@ def upgrade() -> None:
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("retired", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_feeds"),
-        sa.UniqueConstraint("url", "owner_id", name="uq_feeds_url_owner_id"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_feeds_next_poll_at", "feeds", ["next_poll_at"])
+    op.create_index("ix_feeds_url", "feeds", ["url"], postgresql_using="hash")
     op.create_table(
         "leases",
         sa.Column("name", sa.Text(), nullable=False),

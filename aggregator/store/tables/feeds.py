@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text
 
 from aggregator.store.tables.base import Id, Time, id_column, metadata
 
@@ -32,6 +32,7 @@ feeds = Table(
     Column("error", Text),
     Column("failures", Integer, nullable=False, default=0),
     Column("retired", Boolean, nullable=False, default=False),
-    UniqueConstraint("url", "owner_id"),
+    # An address can be too long for PostgreSQL's unique indexes. `feed_at` keeps each owner to one row.
+    Index("ix_feeds_url", "url", postgresql_using="hash"),
     sqlite_autoincrement=True,
 )
