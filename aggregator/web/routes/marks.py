@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from typing import Annotated, Literal
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import JSONResponse
@@ -32,9 +32,9 @@ Shown = Annotated[int, Form(ge=0)]
 _MOST_STORIES = 500
 
 
-@router.post("/stories/{story_id}/mark/{mark}")
+@router.post("/stories/{entry_id}/mark/{mark}")
 def mark_story(
-    story_id: int,
+    entry_id: int,
     mark: Mark,
     request: Request,
     user: Reader,
@@ -42,22 +42,22 @@ def mark_story(
     back: Back,
     shown: Shown = MAX_ID,
 ) -> Response:
-    """A star goes on the entry that `story_id` names, so that it is the version that was being read."""
+    """A star goes on the entry itself, which is the version that was being read."""
     with database.write() as db:
-        story = get_story(db, user.id, story_id)
+        story = get_story(db, user.id, entry_id)
         match mark:
             case "read":
-                marks.mark_stories_read(db, user.id, [story.id], utc_now(), max(shown, story_id))
+                marks.mark_stories_read(db, user.id, [story.id], utc_now(), max(shown, entry_id))
             case "unread":
                 marks.mark_stories_unread(db, user.id, [story.id])
             case "star":
-                marks.star_entries(db, user.id, [story_id], utc_now())
+                marks.star_entries(db, user.id, [entry_id], utc_now())
             case "unstar":
                 marks.unstar_entries(db, user.id, [entry.id for entry in story.entries])
             case "mute" | "unmute":
                 marks.mute_stories(db, user.id, [story.id], mark == "mute")
         if wants_json(request):
-            return _states(db, user.id, [story_id, story.id])
+            return _states(db, user.id, [entry_id])
     if mark == "mute":
         notice = "Muted. This story stays out of Unread, whatever joins it."
         return redirect(request, back, notice, undo=f"/stories/{story.id}/mark/unmute")
@@ -108,7 +108,7 @@ def mark_all_read(
     return _offer_undo(request, back, count, now)
 
 
-@router.post("/stories/undo")
+@router.post("/stories/undo/{marked}")
 def undo_marking(
     request: Request, user: Reader, database: AppDatabase, back: Back, marked: AwareDatetime
 ) -> Response:
@@ -132,7 +132,7 @@ def tag_story(
 
 
 def _offer_undo(request: Request, back: str, count: int, now: datetime) -> Response:
-    undo = f"/stories/undo?{urlencode({'marked': now.isoformat()})}" if count else ""
+    undo = f"/stories/undo/{quote(now.isoformat())}" if count else ""
     return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} read.", undo=undo)
 
 
