@@ -16,7 +16,7 @@ from aggregator.fetch.access import check_access, default_proxy, parse_proxy
 from aggregator.fetch.body import download_body
 from aggregator.fetch.deadline import Deadline
 from aggregator.fetch.failures import in_plain_words
-from aggregator.fetch.hosts import HostGate
+from aggregator.fetch.hosts import HostGate, Locks
 from aggregator.fetch.messages import Limits, Reply, Request
 from aggregator.fetch.redirects import USER_AGENT, Trail
 from aggregator.fetch.transport import PinnedTransport
@@ -51,12 +51,13 @@ class Fetcher:
         resolver: addresses.Resolver = addresses.system_resolver,
         is_public: Callable[[str], bool] = addresses.is_public,
         proxy: str = "",
+        locks: Locks | None = None,
     ) -> None:
         self.limits = limits
         self._resolver = resolver
         self._is_public = is_public
         self._proxy = proxy
-        self._gate = HostGate(limits)
+        self._gate = HostGate(limits, locks)
         self._tls: ssl.SSLContext | None = None
         self._tls_lock = threading.Lock()
 
@@ -148,8 +149,11 @@ def _refusal(host: str) -> FetchError:
     )
 
 
-def fetcher_for(settings: Settings) -> Fetcher:
-    """The process's one fetcher, so that a host's limits hold across everything that fetches."""
+def fetcher_for(settings: Settings, locks: Locks | None = None) -> Fetcher:
+    """The process's one fetcher, so that a host's limits hold across everything that fetches.
+
+    Background jobs give their database's `locks`, so that the limits hold across processes too.
+    """
     fetch = settings.fetch
     return _shared_fetcher(
         Limits(
@@ -160,9 +164,10 @@ def fetcher_for(settings: Settings) -> Fetcher:
             host_gap=fetch.host_gap_seconds,
         ),
         fetch.proxy.get_secret_value(),
+        locks,
     )
 
 
 @cache
-def _shared_fetcher(limits: Limits, proxy: str) -> Fetcher:
-    return Fetcher(limits, proxy=proxy)
+def _shared_fetcher(limits: Limits, proxy: str, locks: Locks | None) -> Fetcher:
+    return Fetcher(limits, proxy=proxy, locks=locks)

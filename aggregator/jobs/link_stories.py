@@ -3,11 +3,9 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 from threading import Event
 
-from aggregator.errors import NotFoundError
 from aggregator.grouping.linkage import JOINING, link
 from aggregator.store.corrections import Correction, list_corrections
 from aggregator.store.database import Connection, Database
@@ -38,12 +36,12 @@ def link_waiting(database: Database, stop: Event | None = None) -> None:
     for user_id in user_ids:
         while not (stop and stop.is_set()):
             with database.read() as db:
-                waiting = unlinked_entries(db, user_id, ENTRIES_AT_ONCE)
-            if not waiting:
-                break
-            # The user may have been deleted since.
-            with suppress(NotFoundError), database.write() as db:
-                link_around(db, user_id, waiting)
+                if not unlinked_entries(db, user_id, 1):
+                    break
+            with database.write() as db:
+                # Chosen in this turn, or every worker that waited for it would link the same ones.
+                if waiting := unlinked_entries(db, user_id, ENTRIES_AT_ONCE):
+                    link_around(db, user_id, waiting)
             if len(waiting) == ENTRIES_AT_ONCE:
                 time.sleep(_PAUSE_SECONDS)
 

@@ -45,7 +45,7 @@ def fetch_pages(
 ) -> int:
     """Do a short turn of page work. Returns how many items gained evidence and wait to be scored again."""
     update_link_graph(database, stop)
-    fetcher = fetcher or fetcher_for(settings)
+    fetcher = fetcher or fetcher_for(settings, database.locks)
 
     with database.read() as db:
         awaiting_text = page_queue.items_awaiting_full_text(db, now)

@@ -64,7 +64,7 @@ def poll_feeds(
     from aggregator.jobs.poll_pipeline import open_pipeline
 
     stop = stop or threading.Event()
-    fetcher = fetcher or fetcher_for(settings)
+    fetcher = fetcher or fetcher_for(settings, database.locks)
     with Holder(database, settings) as holder, open_pipeline(fetcher) as pipeline:
         claims = Claims(holder, wanted, most_hosts=2 * fetcher.limits.concurrency)
         while not stop.is_set():

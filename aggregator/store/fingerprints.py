@@ -9,6 +9,7 @@ from aggregator.store.batches import batches, id_batches
 from aggregator.store.tables.items import items
 from aggregator.store.tables.pairs import fingerprints, url_rules
 
+_MAX_RULE_BYTES = 2000  # so that it fits an index in PostgreSQL
 _SAMPLE_SIZE = 300
 _HOLDERS = select(fingerprints).where(fingerprints.c.key.in_(bindparam("keys", expanding=True)))
 
@@ -38,7 +39,8 @@ def list_url_rules(db: Connection) -> set[StoredRule]:
 
 def add_url_rules(db: Connection, rules: set[StoredRule]) -> None:
     for host, part, name in rules - list_url_rules(db):
-        db.execute(insert(url_rules).values(host=host, part=part, name=name))
+        if len(f"{host}{name}".encode()) <= _MAX_RULE_BYTES:
+            db.execute(insert(url_rules).values(host=host, part=part, name=name))
 
 
 def recent_urls(db: Connection, feed_ids: Iterable[int]) -> list[tuple[str, str]]:

@@ -18,6 +18,7 @@ class SharedLocks:
         self._engine = engine
         self._turn = threading.Lock()
         self._db: Connection | None = None
+        self._delayed: dict[str, threading.Timer] = {}
         self._held: set[str] = set()  # the server would grant them to this connection again
 
     def try_lock(self, name: str) -> bool:
@@ -31,13 +32,23 @@ class SharedLocks:
     def unlock(self, name: str) -> None:
         with self._turn:
             self._held.discard(name)
+            self._delayed.pop(name, None)
             if self._db:
                 try:
                     self._db.execute(select(func.pg_advisory_unlock(func.hashtextextended(name, 0))))
                 except SQLAlchemyError:
                     self._disconnect()
 
+    def unlock_later(self, name: str, seconds: float) -> None:
+        with self._turn:
+            self._delayed[name] = threading.Timer(seconds, self.unlock, [name])
+            self._delayed[name].start()
+
     def close(self) -> None:
+        with self._turn:
+            delayed = list(self._delayed.values())
+        for timer in delayed:
+            timer.join()
         with self._turn:
             self._disconnect()
 

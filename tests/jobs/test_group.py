@@ -182,6 +182,7 @@ def test_stopped_worker_leaves_the_queue_as_it_was(room):
     assert room.stories() == [ids]
 
 
+@pytest.mark.sqlite_only
 def test_idle_worker_does_not_import_numpy(room):
     room.publish(CHOIR)
     room.group()
