@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from aggregator.errors import AggregatorError, FetchError
@@ -12,6 +13,9 @@ from aggregator.fetch.messages import Access, Reply, Request
 from aggregator.settings import Settings
 from aggregator.store.database import Database
 from aggregator.store.pictures import Publisher, icons_due, postpone_icon, save_icon
+
+if TYPE_CHECKING:
+    from aggregator.fetch.client import Fetcher
 
 KEPT_FOR = timedelta(days=30)
 RETRY_AFTER = timedelta(days=7)
@@ -24,8 +28,11 @@ def fetch_icons(database: Database, settings: Settings, now: datetime, stop: thr
     with database.read() as db:
         if not icons_due(db, now, 1):
             return
+    from aggregator.fetch.client import fetcher_for
+
+    fetcher = fetcher_for(settings, database.locks)
     while not stop.is_set() and (publisher := _claim(database, now)):
-        if found := _find_icon(settings, publisher, stop):
+        if found := _find_icon(fetcher, publisher, stop):
             with database.write() as db:
                 save_icon(db, publisher.feed_id, found.media_type, found.body, now + KEPT_FOR)
 
@@ -39,22 +46,22 @@ def _claim(database: Database, now: datetime) -> Publisher | None:
     return None
 
 
-def _find_icon(settings: Settings, publisher: Publisher, stop: threading.Event) -> Image | None:
-    for url in _addresses(settings, publisher):
+def _find_icon(fetcher: "Fetcher", publisher: Publisher, stop: threading.Event) -> Image | None:
+    for url in _addresses(fetcher, publisher):
         with suppress(FetchError):
-            return image_in(_get(settings, publisher, url, IMAGE_TYPES, _MAX_ICON_BYTES))
+            return image_in(_get(fetcher, publisher, url, IMAGE_TYPES, _MAX_ICON_BYTES))
         if stop.is_set():
             break
     return None
 
 
-def _addresses(settings: Settings, publisher: Publisher) -> Iterator[str]:
+def _addresses(fetcher: "Fetcher", publisher: Publisher) -> Iterator[str]:
     """The feed's own picture comes last: it is often a wide banner, unreadable at an icon's size."""
     yield urljoin(publisher.site_url or publisher.feed_url, "/favicon.ico")
     if publisher.site_url:
         with suppress(AggregatorError):
             yield from _declared_icons(
-                _get(settings, publisher, publisher.site_url, "text/html", _MAX_PAGE_BYTES)
+                _get(fetcher, publisher, publisher.site_url, "text/html", _MAX_PAGE_BYTES)
             )
     if publisher.icon_url:
         yield publisher.icon_url
@@ -68,9 +75,7 @@ def _declared_icons(page: Reply) -> list[str]:
     return [url for link in links if (url := web_address(link.get("href", ""), page.url))][:2]
 
 
-def _get(settings: Settings, publisher: Publisher, url: str, accept: str, max_bytes: int) -> Reply:
-    from aggregator.fetch.client import fetcher_for
-
+def _get(fetcher: "Fetcher", publisher: Publisher, url: str, accept: str, max_bytes: int) -> Reply:
     request = Request(
         url,
         allow_private=publisher.is_private,
@@ -79,4 +84,4 @@ def _get(settings: Settings, publisher: Publisher, url: str, accept: str, max_by
         max_bytes=max_bytes,
         timeout=_TIMEOUT_SECONDS,
     )
-    return fetcher_for(settings).fetch(request)
+    return fetcher.fetch(request)

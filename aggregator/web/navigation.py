@@ -1,11 +1,12 @@
 """The sidebar: a user's feeds and folders with their unread counts, tags and saved searches."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from aggregator.store.database import Connection
 from aggregator.store.saved_searches import SavedSearch, list_saved_searches
@@ -13,15 +14,12 @@ from aggregator.store.sidebar import SidebarFeed, sidebar_feeds
 from aggregator.store.tags import TagCount, list_tags
 from aggregator.web.templating import feed_mark, templates
 
-# With more feeds than this, folders start closed.
-_FEEDS_SHOWN_AT_ONCE = 25
-
 
 @dataclass(frozen=True)
 class Navigation:
     feeds: tuple[SidebarFeed, ...]
-    tags: list[TagCount]
-    searches: list[SavedSearch]
+    tags: tuple[TagCount, ...]
+    searches: tuple[SavedSearch, ...]
 
     @property
     def unread(self) -> int:
@@ -34,9 +32,18 @@ class Navigation:
     def mark(self, root: str, subscription_id: int, title: str) -> Markup:
         return feed_mark(root, subscription_id, title, subscription_id in self._with_icons)
 
-    def feed_links(self, root: str, section: str) -> Markup:
-        link = Markup('<a href="{}"').format(root + section)
-        return _feed_links(root, self.feeds).replace(link, link + Markup(' aria-current="page"'), 1)
+    def folders(self) -> list[list[SidebarFeed]]:
+        """The feeds of each folder, and last those in none."""
+        by_folder = groupby(sorted(self.feeds, key=_place), lambda feed: feed.folder_id)
+        return [list(feeds) for _, feeds in by_folder]
+
+    def draw(self, root: str, current: Iterable[str], can_sign_out: bool) -> Markup:
+        """Highlights the link to the first of the `current` paths that has one."""
+        html = _drawn(self, root, can_sign_out)
+        for path in current:
+            if (link := f'<a href="{escape(root + path)}"') in html:
+                return Markup(html.replace(link, f'{link} aria-current="page"', 1))
+        return Markup(html)
 
     @cached_property
     def _with_icons(self) -> set[int]:
@@ -44,7 +51,9 @@ class Navigation:
 
 
 def load_navigation(db: Connection, user_id: int) -> Navigation:
-    return Navigation(sidebar_feeds(db, user_id), list_tags(db, user_id), list_saved_searches(db, user_id))
+    return Navigation(
+        sidebar_feeds(db, user_id), tuple(list_tags(db, user_id)), tuple(list_saved_searches(db, user_id))
+    )
 
 
 def unread_counts(feeds: tuple[SidebarFeed, ...]) -> dict[str, int]:
@@ -60,12 +69,10 @@ def unread_counts(feeds: tuple[SidebarFeed, ...]) -> dict[str, int]:
 
 # The largest part of most pages, and the same from one to the next until a count changes.
 @lru_cache(maxsize=16)
-def _feed_links(root: str, feeds: tuple[SidebarFeed, ...]) -> Markup:
-    def place(feed: SidebarFeed) -> tuple[bool, str, int, str]:
-        return feed.folder is None, (feed.folder or "").casefold(), feed.folder_id or 0, feed.title.casefold()
+def _drawn(navigation: Navigation, root: str, can_sign_out: bool) -> str:
+    sidebar = templates.get_template("navigation.html")
+    return sidebar.render(navigation=navigation, root=root, can_sign_out=can_sign_out)
 
-    folders = [list(members) for _, members in groupby(sorted(feeds, key=place), lambda feed: feed.folder_id)]
-    unfolded = len(feeds) <= _FEEDS_SHOWN_AT_ONCE
-    return Markup(
-        templates.get_template("feed_links.html").render(root=root, folders=folders, unfolded=unfolded)
-    )
+
+def _place(feed: SidebarFeed) -> tuple[bool, str, int, str]:
+    return feed.folder is None, (feed.folder or "").casefold(), feed.folder_id or 0, feed.title.casefold()

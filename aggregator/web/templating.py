@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from aggregator.resources import TEMPLATES
 from aggregator.web.assets import asset_path
-from aggregator.web.wording import others_label, others_names, plural
+from aggregator.web.story_rows import story_rows
+from aggregator.web.wording import others_label, plural
 
 _HUES = 8
 
@@ -45,5 +46,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon)
-templates.filters.update(others_label=others_label, others_names=others_names, plural=plural)
+templates.globals.update(
+    asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon, story_rows=story_rows
+)
+templates.filters.update(others_label=others_label, plural=plural)

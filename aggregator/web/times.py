@@ -14,34 +14,36 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 
 class ReaderClock:
     def __init__(self, now: datetime, time_zone: str) -> None:
-        self.zone = ZoneInfo(time_zone)
-        self.now = now.astimezone(self.zone)
+        self._zone = ZoneInfo(time_zone)
+        self._now = now.timestamp()
+        self._year = now.astimezone(self._zone).year
 
     def ago(self, moment: datetime) -> Markup:
         """A <time> such as "3 h ago" or "in 5 min"; past a day, the date."""
-        seconds = int(self.now.timestamp() - moment.timestamp())
+        seconds = int(self._now - moment.timestamp())
         span = abs(seconds)
+        day, hour = self._day_and_hour(moment)
         if span < _MINUTE:
-            return self._element(moment, "just now")
-        if span >= _DAY:
-            return self._element(moment, self.day(moment))
-        amount = f"{span // _MINUTE} min" if span < _HOUR else f"{span // _HOUR} h"
-        return self._element(moment, f"{amount} ago" if seconds > 0 else f"in {amount}")
+            text = "just now"
+        elif span < _DAY:
+            amount = f"{span // _MINUTE} min" if span < _HOUR else f"{span // _HOUR} h"
+            text = f"{amount} ago" if seconds > 0 else f"in {amount}"
+        else:
+            text = day
+        return Markup(f'<time datetime="{iso_time(moment)}" title="{day}, {hour}">{text}</time>')
 
     def at(self, moment: datetime) -> Markup:
         """A <time> such as "2 Mar, 14:05"."""
-        return self._element(moment, self._day_and_time(moment))
+        day, hour = self._day_and_hour(moment)
+        return Markup(f'<time datetime="{iso_time(moment)}">{day}, {hour}</time>')
 
     def day(self, moment: datetime) -> str:
-        local = moment.astimezone(self.zone)
+        return self._day_and_hour(moment)[0]
+
+    def _day_and_hour(self, moment: datetime) -> tuple[str, str]:
+        local = moment.astimezone(self._zone)
         day = f"{local.day} {_MONTHS[local.month - 1]}"
-        return day if local.year == self.now.year else f"{day} {local.year}"
-
-    def _day_and_time(self, moment: datetime) -> str:
-        local = moment.astimezone(self.zone)
-        return f"{self.day(local)}, {local.hour:02}:{local.minute:02}"
-
-    def _element(self, moment: datetime, text: str) -> Markup:
-        return Markup(
-            f'<time datetime="{iso_time(moment)}" title="{self._day_and_time(moment)}">{text}</time>'
+        return (
+            day if local.year == self._year else f"{day} {local.year}",
+            f"{local.hour:02}:{local.minute:02}",
         )

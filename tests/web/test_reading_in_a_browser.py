@@ -181,7 +181,7 @@ def test_pages_fit_the_screen_and_are_accessible(site, morning, database, open_p
         merge(db, site.user.id, morning["hebrew"], morning["comet"], NOON)
     if device:
         site.client().submit("/settings", **CARDS)
-    page = open_page(site.url, **device)
+    page = open_page(f"{site.url}/front", **device)
     type_keys(page, "jo")
     page.wait_for_selector(".inline")
     assert accessibility_faults(page) == []
@@ -189,7 +189,7 @@ def test_pages_fit_the_screen_and_are_accessible(site, morning, database, open_p
     stories = [f"/stories/{morning['ferry']}{rest}" for rest in ("", "/merge")] + [
         f"/stories/{morning['choir']}"
     ]
-    for path in [*stories, "/front", "/feeds/1", "/settings", "/settings/corrections", "/folders/9"]:
+    for path in [*stories, "/feeds/1", "/settings", "/settings/corrections", "/folders/9"]:
         page.goto(site.url + path)
         page.locator("main details").evaluate_all("all => all.forEach(each => each.open = true)")
         assert not scrolls_sideways(page), path

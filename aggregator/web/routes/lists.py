@@ -13,7 +13,7 @@ from aggregator.store.stories import Story, newest_entry_id
 from aggregator.store.subscriptions import get_subscription
 from aggregator.store.users import User
 from aggregator.store.views import Cursor, View, front_page, list_stories
-from aggregator.web.navigation import Navigation, load_navigation, unread_counts
+from aggregator.web.navigation import Navigation, load_navigation
 from aggregator.web.paths import root_of
 from aggregator.web.pictures import PictureProxy
 from aggregator.web.rendering import render
@@ -154,7 +154,10 @@ def front(request: Request, user: Reader, database: AppDatabase) -> Response:
 def _unread(navigation: Navigation, listing: Listing) -> int:
     if listing.count == "all":
         return navigation.unread
-    return unread_counts(navigation.feeds).get(listing.count, 0) if listing.count else 0
+    view = listing.view
+    if view.folder_id:
+        return sum(feed.unread_in_folder for feed in navigation.feeds if feed.folder_id == view.folder_id)
+    return sum(feed.unread_in_feed for feed in navigation.feeds if feed.id == view.subscription_id)
 
 
 def _pictures(request: Request, user: User, stories: list[Story]) -> dict[int, str]:

@@ -1,0 +1,86 @@
+"""The rows of a list of stories. They are most of a page's work, so one that is unchanged is not redrawn."""
+
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from jinja2 import Template, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from aggregator.store.stories import Story
+from aggregator.web.wording import others_label, others_names
+
+
+class Excerpt(Protocol):
+    title: Markup
+    text: Markup
+
+
+class _Fold(NamedTuple):
+    label: str
+    names: str
+    is_new: bool
+    reports: tuple[tuple[int, str, str], ...]  # entry id, title, source
+
+
+class _Row(NamedTuple):
+    """Everything that a row shows."""
+
+    root: str
+    id: int
+    entry_id: int
+    query: str
+    title: str
+    summary: str
+    url: str
+    picture: str
+    subscription_id: int
+    source: str
+    mark: Markup
+    time: Markup
+    unread: bool
+    starred: bool
+    muted: bool
+    fold: _Fold | None
+
+
+@pass_context
+def story_rows(page: Context, stories: list[Story]) -> Markup:
+    """The page may hold `excerpts` and `pictures`, both by story id, and a `scope` for the links."""
+    root, mark, ago = page["root"], page["navigation"].mark, page["clock"].ago
+    excerpts: dict[int, Excerpt] = page.get("excerpts", {})
+    pictures, scope = page.get("pictures", {}), page.get("scope", "")
+    template = page.environment.get_template("stories/row.html")
+    drawn = []
+    for story in stories:
+        lead, excerpt = story.lead, excerpts.get(story.id)
+        row = _Row(
+            root=root,
+            id=lead.story_id,
+            entry_id=lead.id,
+            query=f"?entry={lead.id}" if excerpt else scope,
+            title=excerpt.title if excerpt else lead.title,
+            summary=excerpt.text if excerpt and excerpt.text else lead.summary,
+            url=lead.url,
+            picture=pictures.get(lead.story_id, ""),
+            subscription_id=lead.subscription_id,
+            source=lead.source,
+            mark=mark(root, lead.subscription_id, lead.source),
+            time=ago(lead.story_at),
+            unread=lead.story_unread,
+            starred=story.starred,
+            muted=not lead.story_unread and story.muted,
+            fold=_fold(story) if story.others else None,
+        )
+        drawn.append(_draw(template, row))
+    return Markup("".join(drawn))
+
+
+def _fold(story: Story) -> _Fold:
+    reports = tuple((other.id, other.title, other.source) for other in story.others)
+    return _Fold(others_label(story), others_names(story), story.unread or bool(story.late), reports)
+
+
+@lru_cache(maxsize=512)
+def _draw(template: Template, row: _Row) -> str:
+    return template.render(row._asdict())
