@@ -15,7 +15,13 @@ from urllib.parse import quote
 from aggregator.settings import Settings
 from aggregator.store.migrate import open_database
 
-QUICK = ("fsync=off", "synchronous_commit=off", "full_page_writes=off", "shared_buffers=32MB")
+_QUICK = (
+    "fsync=off",
+    "synchronous_commit=off",
+    "full_page_writes=off",
+    "shared_buffers=32MB",
+    "max_wal_size=64MB",
+)
 _TEMPLATE = "migrated"
 
 
@@ -32,16 +38,24 @@ def why_unavailable():
     return "" if programs_folder() else "PostgreSQL is not installed"
 
 
+def _memory():
+    """Making and dropping a database is hundreds of files."""
+    folder = Path("/dev/shm")
+    return folder if folder.is_dir() and shutil.disk_usage(folder).free > 2**30 else None
+
+
 class Cluster:
-    def __init__(self, options=QUICK):
-        self._options = options
+    def __init__(self, durable=False):
+        self._durable = durable
         self._numbers = count(1)
         # PostgreSQL refuses to run as root.
         self._account = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
 
     def __enter__(self):
         # Not under pytest's folder, which is closed to other users and too long for a socket's name.
-        self.folder = Path(tempfile.mkdtemp(prefix="aggregator-pg-"))
+        self.folder = Path(
+            tempfile.mkdtemp(prefix="aggregator-pg-", dir=None if self._durable else _memory())
+        )
         if self._account:
             shutil.chown(self.folder, **self._account)
         # Sorted as in English, as most servers do and SQLite does not.
@@ -60,7 +74,8 @@ class Cluster:
     def start(self):
         import psycopg
 
-        options = ("listen_addresses=", f"unix_socket_directories={self.folder}", "port=5432", *self._options)
+        options = ("listen_addresses=", f"unix_socket_directories={self.folder}", "port=5432")
+        options += () if self._durable else _QUICK
         self._server = self._run("postgres", *(f"--{option}" for option in options))
         give_up = time.monotonic() + 120
         while True:
