@@ -22,7 +22,8 @@ def add_error_pages(app: FastAPI) -> None:
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    if path_of(request).startswith("/api/") or wants_json(request):
+    is_for_a_picture = request.headers.get("accept", "").startswith("image/")
+    if path_of(request).startswith("/api/") or wants_json(request) or is_for_a_picture:
         return JSONResponse({"detail": message}, status)
     # The sidebar needs the database, which may be what failed.
     frame = {"navigation": None} if status == 503 else {}

@@ -18,7 +18,7 @@ def render(request: Request, template: str, status_code: int = 200, **values: ob
     if user and "navigation" not in values:
         with request.app.state.database.read() as db:
             values["navigation"] = load_navigation(db, user.id)
-    path, notice = path_of(request), waiting_notice(request)
+    path = path_of(request)
     context = {
         "root": root_of(request),
         "path": path,
@@ -28,11 +28,11 @@ def render(request: Request, template: str, status_code: int = 200, **values: ob
         "csrf_token": getattr(request.state, "csrf_token", ""),
         "can_sign_out": getattr(request.state, "session_id", None) is not None,
         "clock": ReaderClock(utc_now(), user.preferences.time_zone if user else "UTC"),
-        "flash": notice,
+        "flash": waiting_notice(request),
         "navigation": None,
-    }
-    response = HTMLResponse(templates.get_template(template).render(context | values), status_code)
-    if notice:
+    } | values
+    response = HTMLResponse(templates.get_template(template).render(context), status_code)
+    if context["flash"]:
         clear_notice(request, response)
     return response
 

@@ -173,3 +173,13 @@ def test_a_wrong_address_gets_a_page_that_says_so(client, path, status):
 )
 def test_a_form_cannot_lead_to_another_site(back):
     assert local_path(back) == "/"
+
+
+def test_only_a_whole_page_uses_up_a_notice(client, make, feed):
+    story = make.item(feed)
+    client.submit("/stories/read-all", shown=story)
+
+    client.get(f"/stories/{story}/article")
+    client.get(f"/feeds/{feed.id}/icon", headers={"Accept": "image/webp,*/*"})
+
+    assert texts(document(client.get("/")), "flash") == ["Marked 1 story read. Undo"]

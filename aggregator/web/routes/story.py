@@ -1,5 +1,6 @@
 """A story's page, and its articles. Any of a story's entry ids names the story."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
-from aggregator.errors import FetchError, InputError
+from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.store.marks import mark_stories_read
 from aggregator.store.stories import Entry, Story, get_entry, get_story
 from aggregator.store.tags import tags_of
@@ -47,7 +48,7 @@ def story_page(
         )
     late = {each.id for each in story.late}
     if (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
-        with database.write() as db:
+        with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
             mark_stories_read(db, user.id, [story.id], utc_now(), max(each.id for each in _members(story)))
     with database.read() as db:
         story = get_story(db, user.id, story_id)
@@ -80,7 +81,7 @@ def inline_article(
         story = get_story(db, user.id, entry_id)
         article = load_article(db, _version(story, entry_id), text, PictureProxy(root_of(request), signer))
     values = {"story": story, "article": article, "versions": _members(story)}
-    return render(request, "reading/inline.html", 200, navigation=None, **values)
+    return render(request, "reading/inline.html", 200, navigation=None, flash=None, **values)
 
 
 @router.post("/stories/{entry_id}/full-text")
