@@ -1,9 +1,10 @@
 """Concepts, their neighbourhoods, and how far one encloses another."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from aggregator.comsemrel.porter import porter_stemmer
 from aggregator.comsemrel.wordnet import UPWARD, Edge, load_wordnet
 
 Concept = int | str  # a WordNet synset's number, or the stem of a word that WordNet lacks
@@ -18,20 +19,12 @@ class Neighbourhood:
     edges: tuple[Edge, ...]
 
 
-@cache
-def _porter_stemmer() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer  # slow to import
-
-    stem: Callable[[str], str] = PorterStemmer().stem
-    return stem
-
-
 @lru_cache(_CACHED)
 def concept_of(word: str) -> Concept:
     """The most frequent sense of a word or phrase, nouns first; failing that, its Porter stem."""
     word = " ".join(word.lower().split())
     sense = load_wordnet().first_sense(word)
-    return _porter_stemmer()(word) if sense is None else sense
+    return porter_stemmer()(word) if sense is None else sense
 
 
 def concept_name(concept: Concept) -> str:

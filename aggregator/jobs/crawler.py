@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from aggregator.errors import FetchError, InputError
 from aggregator.fetch.client import Fetcher
-from aggregator.fetch.messages import Access, Reply, Request
+from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
 from aggregator.jobs.link_graph import hash_key
 from aggregator.pages.article import Article, read_article
 from aggregator.pages.markup import MAX_PAGE_BYTES, web_address
@@ -54,13 +54,14 @@ class Target:
     allow_private: bool = False
     access: Access = field(default_factory=Access)
     scope: str = ""  # pages fetched with a feed's own rights are cached for that feed alone
+    accept: str = PAGE_TYPES
 
     def request(self, *, interactive: bool = False) -> Request:
         """A request for a waiting person follows redirects; the crawler checks each one itself."""
         return Request(
             self.url,
             allow_private=self.allow_private,
-            accept=PAGE_TYPES,
+            accept=self.accept,
             access=self.access,
             max_bytes=MAX_PAGE_BYTES,
             interactive=interactive,
@@ -69,7 +70,8 @@ class Target:
 
     def leading_to(self, url: str, *, privately: bool) -> "Target":
         """Where this page links to. Credentials stay behind, and only a private page may lead to another."""
-        return Target(url, self.allow_private and privately, Access(proxy=self.access.proxy), self.scope)
+        access = Access(proxy=self.access.proxy)
+        return replace(self, url=url, allow_private=self.allow_private and privately, access=access)
 
     def key(self, kind: str) -> int:
         return hash_key(f"{kind} {self.scope} {self.allow_private} {self.url}")
@@ -120,6 +122,9 @@ class Crawler:
                 raise LastingFetchError(str(error)) from None
             raise
 
+    def download_feed(self, target: Target) -> Reply:
+        return self._follow(replace(target, accept=FEED_TYPES), obey_robots=True).require_success()
+
     def _follow(self, target: Target, obey_robots: bool) -> Reply:
         """Each redirect is a request of its own, and may lead to a site with other rules."""
         for _ in range(_MAX_REDIRECTS + 1):
@@ -161,7 +166,7 @@ class Crawler:
 
     def _robots_file(self, page: Target) -> bytes:
         """As RFC 9309 has it: a missing file allows everything, and an unreachable one nothing."""
-        target = page.leading_to(f"{origin(page.url)}/robots.txt", privately=True)
+        target = replace(page.leading_to(f"{origin(page.url)}/robots.txt", privately=True), accept="*/*")
         body = self._cached(target.key("robots"))
         if body is None:
             try:

@@ -1,0 +1,213 @@
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aggregator.cli.experiment import EpsilonOption, experiment
+from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
+from aggregator.cli.output import print_json, print_table, printable
+
+if TYPE_CHECKING:
+    from aggregator.comsemrel import Concept, Item, Neighbourhood, TextComparison, Weight
+    from aggregator.store.database import Connection
+
+app = new_app("Try ComSemRel on words, texts, hyperlinks and items.")
+
+AlphaOption = Annotated[float, typer.Option(help="The address's share in comparing two hyperlinks.")]
+Two = tuple[str, str]
+LinksOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="'URL ANCHOR'", help="Repeatable. Begin with > or >> to go deeper."),
+]
+
+_PARTS = ("title", "description", "link", "item", "combined")
+
+
+@app.command()
+def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
+    """Draw a word's neighbourhood."""
+    from aggregator.comsemrel import concept_name
+    from aggregator.jobs import lab
+
+    found = lab.word_neighbourhood(word, epsilon)
+    if as_json:
+        for concept, distance in found.distances.items():
+            leaving = (edge for edge in found.edges if edge.source == concept)
+            edges = [{"relation": edge.relation, "concept": concept_name(edge.target)} for edge in leaving]
+            print_json({"concept": concept_name(concept), "distance": distance, "edges": edges})
+    else:
+        centre = lab.word_concept(word)
+        print(printable(concept_name(centre)), *_branches(found, centre, {centre}), sep="\n")
+
+
+@app.command()
+def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
+    """How far each of two words encloses the other."""
+    from aggregator.jobs import lab
+
+    found = lab.compare_words(first, second, epsilon)
+    if as_json:
+        print_json(asdict(found))
+        return
+    for line in (
+        f"ES({found.first}, {found.second}) = {found.forward:.3f}",
+        f"ES({found.second}, {found.first}) = {found.backward:.3f}",
+        f"Around both: {', '.join(found.shared) or 'nothing'}",
+        f"Only around {found.first}: {', '.join(found.only_first) or 'nothing'}",
+        f"Only around {found.second}: {', '.join(found.only_second) or 'nothing'}",
+    ):
+        print(printable(line))
+
+
+@app.command()
+def texts(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
+    """The similarity of two texts, with both vectors."""
+    from aggregator.jobs import lab
+
+    found = lab.compare_texts(first, second, epsilon)
+    if as_json:
+        print_json(_as_row(found))
+    else:
+        _print_vectors("TextSim", found)
+
+
+@app.command()
+def links(
+    first: str,
+    second: str,
+    anchors: Annotated[Two, typer.Option(metavar="FIRST SECOND", help="Their anchor texts.")] = ("", ""),
+    epsilon: EpsilonOption = 1,
+    alpha: AlphaOption = 0.5,
+    as_json: JsonOption = False,
+) -> None:
+    """The similarity of two hyperlinks. Neither is visited."""
+    from aggregator.comsemrel import Hyperlink
+    from aggregator.jobs import lab
+
+    found = lab.compare_hyperlinks(
+        Hyperlink(first, anchors[0]), Hyperlink(second, anchors[1]), epsilon, alpha
+    )
+    if as_json:
+        print_json({"score": found.score, "urls": _as_row(found.urls), "anchors": _as_row(found.anchors)})
+    else:
+        _print_vectors("Addresses", found.urls)
+        _print_vectors("Anchor texts", found.anchors)
+        print(f"Sim = {found.score:.3f}")
+
+
+@app.command()
+def items(
+    context: typer.Context,
+    first: int,
+    second: int,
+    epsilon: EpsilonOption = 1,
+    alpha: AlphaOption = 0.5,
+    user: UserOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare two of your items, by the ids that `aggregator items` shows."""
+    from aggregator.jobs import lab
+    from aggregator.jobs.link_graph import update_link_graph
+    from aggregator.store.stories import get_entry
+
+    database, reader = invocation(context).database, invocation(context).user(user)
+    update_link_graph(database)
+    with database.read() as db:
+        a, b = (lab.stored_item(db, get_entry(db, reader.id, entry_id)) for entry_id in (first, second))
+        _print_items(db, reader.id, (a, b), epsilon, alpha, as_json)
+
+
+@app.command()
+def typed(
+    context: typer.Context,
+    first_title: str,
+    second_title: str,
+    descriptions: Annotated[Two, typer.Option(metavar="FIRST SECOND")] = ("", ""),
+    urls: Annotated[Two, typer.Option(metavar="FIRST SECOND")] = ("", ""),
+    first_link: LinksOption = None,
+    second_link: LinksOption = None,
+    epsilon: EpsilonOption = 1,
+    alpha: AlphaOption = 0.5,
+    user: UserOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare two items that you type in. No address is visited."""
+    from aggregator.jobs import lab
+    from aggregator.jobs.link_graph import update_link_graph
+
+    a = lab.typed_item(first_title, descriptions[0], urls[0], first_link or ())
+    b = lab.typed_item(second_title, descriptions[1], urls[1], second_link or ())
+    database, reader = invocation(context).database, invocation(context).user(user)
+    update_link_graph(database)
+    with database.read() as db:
+        _print_items(db, reader.id, (a, b), epsilon, alpha, as_json)
+
+
+app.command()(experiment)
+
+
+def _branches(found: "Neighbourhood", concept: "Concept", drawn: set["Concept"]) -> Iterator[str]:
+    """A concept that two ways lead to is opened once, on the shorter."""
+    from aggregator.comsemrel import concept_name
+
+    leaving = [edge for edge in found.edges if edge.source == concept]
+    for edge in leaving:
+        fork, trunk = ("└─", "   ") if edge is leaving[-1] else ("├─", "│  ")
+        yield f"{fork} {edge.relation}: {concept_name(edge.target)}"
+        if edge.target not in drawn and found.distances[edge.target] > found.distances[concept]:
+            drawn.add(edge.target)
+            yield from (trunk + line for line in _branches(found, edge.target, drawn))
+
+
+def _as_row(found: "TextComparison") -> dict[str, object]:
+    from aggregator.comsemrel import concept_name
+
+    return {
+        "score": found.score,
+        "concepts": [concept_name(concept) for concept in found.concepts],
+        "first": [weight.value for weight in found.first],
+        "second": [weight.value for weight in found.second],
+    }
+
+
+def _print_vectors(name: str, found: "TextComparison") -> None:
+    from aggregator.comsemrel import concept_name
+
+    def cells(weights: tuple["Weight", ...]) -> list[str]:
+        return [f"{weight.value:.3f} {weight.word}" for weight in weights]
+
+    print(f"{name} = {found.score:.3f}\n")
+    if found.concepts:
+        rows = zip(map(concept_name, found.concepts), cells(found.first), cells(found.second), strict=True)
+        print_table(("Concept", "First", "Second"), rows)
+        print()
+
+
+def _print_items(
+    db: "Connection", user_id: int, both: tuple["Item", "Item"], epsilon: int, alpha: float, as_json: bool
+) -> None:
+    from aggregator.jobs import lab
+
+    depths = lab.compare_at_each_depth(*both, epsilon, alpha)
+    graph = lab.compare_in_graph(db, user_id, *both)
+    rows = [{part: getattr(row.scores, part, None) for part in _PARTS} for row in depths]
+    if as_json:
+        by_links = {each.measure.lower().replace("-", "_").replace(" ", "_"): each.score for each in graph}
+        print_json({"depths": rows, **by_links})
+        return
+    print_table(
+        ("Depth", "Links", *map(str.capitalize, _PARTS)),
+        (
+            (depth, "{} and {}".format(*counts), *map(_figure, row.values()))
+            for (depth, counts, _), row in zip(depths, rows, strict=True)
+        ),
+    )
+    print()
+    print_table(
+        ("By links alone", "Score", "How far"), ((name, _figure(score), what) for name, what, score in graph)
+    )
+
+
+def _figure(score: float | None) -> str:
+    return "-" if score is None else f"{score:.3f}"

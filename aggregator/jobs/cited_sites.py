@@ -1,0 +1,106 @@
+"""The sites that a reader's starred and read items lead to, from stored links alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from aggregator.grouping.urls import unwrap
+from aggregator.interests import site_of
+from aggregator.jobs.link_graph import MAX_CITATIONS, address_key
+from aggregator.jobs.reader_profile import ReaderProfile
+from aggregator.links.proximity import SAME_PARAGRAPH, link_proximity
+from aggregator.pages.blocks import content_links
+from aggregator.store.coverage import entries_of_items
+from aggregator.store.database import Connection
+from aggregator.store.item_pages import load_item_pages
+from aggregator.store.items import load_bodies
+from aggregator.store.neighbours import links_touching, telling_addresses
+from aggregator.store.stories import Entry, load_entries
+from aggregator.store.subscriptions import list_subscriptions
+
+_MOST_LIKED_PAGES = 500
+_MOST_CITERS = 40
+_INDIRECT = 0.5  # of a direct citation
+_ITEMS_TO_TELL_A_HOME = 5
+
+
+class Way(Enum):
+    CITED = "cited"  # by an item that the reader starred or read
+    BESIDE = "beside"  # cited close to such an item, or to a page that it cites
+    CITING = "citing"  # the site's own article links to one of those
+
+
+class Mention(NamedTuple):
+    url: str
+    anchor: str
+    way: Way
+    entry: Entry  # that holds the link
+    weight: float
+    from_feed: bool  # and not from a fetched page
+
+
+def cited_sites(db: Connection, user_id: int, profile: ReaderProfile) -> dict[str, list[Mention]]:
+    """Each site's mentions, weightiest first. Sites that the reader follows are left out."""
+    direct = list(_cited(db, profile))
+    sites = defaultdict(list)
+    for mention in sorted([*direct, *_near(db, user_id, profile, direct)], key=lambda each: -each.weight):
+        trust = 1 + profile.own.sources.get(site_of(mention.entry.site_url or mention.entry.feed_url), 0)
+        if trust > 0 and mention.url.lower().startswith(("http://", "https://")):
+            sites[site_of(mention.url)].append(mention._replace(weight=mention.weight * trust))
+    followed = followed_sites(db, user_id, profile)
+    return {site: mentions for site, mentions in sites.items() if site and site not in followed}
+
+
+def followed_sites(db: Connection, user_id: int, profile: ReaderProfile) -> set[str]:
+    """With the host that most of a feed's articles are on, and the domains above: rss.x.org follows x.org."""
+    subscriptions = list_subscriptions(db, user_id)
+    sites = {site_of(url) for each in subscriptions for url in (each.url, each.site_url)}
+    hosts: dict[int, Counter[str]] = {each.id: Counter() for each in subscriptions}
+    for entry, _ in profile.attended:
+        hosts.get(entry.subscription_id, Counter())[site_of(entry.url)] += 1
+    for counts in hosts.values():
+        sites.update(
+            site for site, n in counts.items() if n >= max(_ITEMS_TO_TELL_A_HOME, counts.total() / 2)
+        )
+    return sites | {site.partition(".")[2] for site in sites}
+
+
+def _cited(db: Connection, profile: ReaderProfile) -> Iterator[Mention]:
+    item_ids = [entry.item_id for entry, _ in profile.attended]
+    pages = load_item_pages(db, item_ids)
+    links = {key: body.links for key, body in load_bodies(db, item_ids).items()}
+    for entry, weight in profile.attended:
+        # An item's own address is a citation too, when its feed collects from many sites.
+        yield Mention(unwrap(entry.url), entry.title, Way.CITED, entry, weight, True)
+        page = pages.get(entry.item_id)
+        for found, from_feed in ((links[entry.item_id], True), (page.links if page else (), False)):
+            for link in found[:MAX_CITATIONS]:
+                if link.anchor:  # a bare picture is a button or an advert
+                    yield Mention(unwrap(link.url), link.anchor, Way.CITED, entry, weight, from_feed)
+
+
+def _near(db: Connection, user_id: int, profile: ReaderProfile, direct: list[Mention]) -> Iterator[Mention]:
+    """From the reader's other items that cite one of the same pages."""
+    liked: dict[int | None, float] = {}
+    for mention in direct[:_MOST_LIKED_PAGES]:
+        liked.setdefault(address_key(mention.url), mention.weight * _INDIRECT)
+    telling = telling_addresses(db, user_id, [key for key in liked if key])
+    attended = {entry.item_id for entry, _ in profile.attended}
+    citers: dict[int, float] = {}
+    for link in links_touching(db, user_id, telling):
+        if link.target in telling and link.item_id not in attended:
+            citers[link.item_id] = max(liked[link.target], citers.get(link.item_id, 0))
+    bodies = load_bodies(db, sorted(citers, key=lambda key: (-citers[key], -key))[:_MOST_CITERS])
+    for entry in load_entries(db, user_id, entries_of_items(db, user_id, bodies)):
+        yield Mention(unwrap(entry.url), entry.title, Way.CITING, entry, citers[entry.item_id], True)
+        links = content_links(bodies[entry.item_id].content, entry.url)[:MAX_CITATIONS]
+        anchors, keys = (
+            {link.url: link.anchor for link in links},
+            {a.url: address_key(a.url) for a in links},
+        )
+        for ends, closeness in link_proximity([links]).items():
+            for known, other in (ends, ends[::-1]):
+                if closeness >= SAME_PARAGRAPH and keys[known] in telling and keys[other] not in telling:
+                    weight = closeness * liked[keys[known]]
+                    yield Mention(unwrap(other), anchors[other], Way.BESIDE, entry, weight, True)

@@ -1,0 +1,39 @@
+"""Which stories a user's feeds carried, and when."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, func, select
+
+from aggregator.store.tables.entries import IS_LEAD, entries
+
+
+def latest_story_time(db: Connection, user_id: int) -> datetime | None:
+    return db.scalar(select(func.max(entries.c.story_at)).where(entries.c.user_id == user_id, IS_LEAD))
+
+
+def first_reports(db: Connection, user_id: int, span: timedelta) -> list[tuple[int, int, datetime]]:
+    """A story, a subscription and its first report, for the `span` that ends with the latest story."""
+    latest = latest_story_time(db, user_id)
+    if latest is None:
+        return []
+    carried = select(entries.c.story_id, entries.c.subscription_id, func.min(entries.c.published_at))
+    carried = carried.where(entries.c.user_id == user_id, entries.c.story_at >= latest - span)
+    rows = db.execute(carried.group_by(entries.c.story_id, entries.c.subscription_id))
+    return [(story_id, subscription_id, at) for story_id, subscription_id, at in rows]
+
+
+def stories_of_items(
+    db: Connection, user_id: int, start: datetime, end: datetime, limit: int
+) -> dict[int, int]:
+    """The story of each of the user's items that was published in the period, newest first."""
+    found = select(entries.c.item_id, entries.c.story_id).where(
+        entries.c.user_id == user_id, entries.c.published_at.between(start, end)
+    )
+    rows = db.execute(found.order_by(entries.c.published_at.desc()).limit(limit))
+    return dict(rows.all())
+
+
+def entries_of_items(db: Connection, user_id: int, item_ids: Collection[int]) -> list[int]:
+    held = select(entries.c.id).where(entries.c.item_id.in_(item_ids), entries.c.user_id + 0 == user_id)
+    return list(db.scalars(held))

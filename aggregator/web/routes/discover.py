@@ -1,0 +1,149 @@
+"""Suggested feeds, and the profile that they are ranked against."""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.clock import utc_now
+from aggregator.errors import InputError
+from aggregator.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
+from aggregator.jobs.discover import SITES_A_DAY, visits_possible
+from aggregator.store import interests, site_visits
+from aggregator.store.interests import Kind
+from aggregator.store.subscribing import subscribe
+from aggregator.web.paths import Back
+from aggregator.web.rendering import redirect, render
+from aggregator.web.routes.transfer import Upload
+from aggregator.web.visitor import Reader
+from aggregator.web.wording import plural
+
+router = APIRouter()
+
+Field = Annotated[str, Form()]
+
+_PROFILE = "/discover/profile"
+_LISTED = 20
+
+
+@router.get("/discover")
+def discover_page(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
+    from aggregator.jobs.suggest import suggestions
+
+    with database.read() as db:
+        queue, allowed = suggestions(db, user.id), site_visits.allows_visits(db, user.id)
+    return render(
+        request,
+        "discover/suggestions.html",
+        feeds=[each for each in queue if each.visit and each.visit.feed_url][:_LISTED],
+        waiting=[each for each in queue if not each.visit or each.visit.to_try][:_LISTED],
+        fruitless=[each for each in queue if each.visit and each.visit.problem][:_LISTED],
+        allowed=allowed,
+        possible=visits_possible(settings),
+        sites_a_day=SITES_A_DAY,
+    )
+
+
+@router.post("/discover/visits")
+def choose_visits(request: Request, user: Reader, database: AppDatabase, allow: bool = False) -> Response:
+    with database.write() as db:
+        site_visits.allow_visits(db, user.id, allow, utc_now())
+    notice = (
+        "The best sites will be visited in the next few minutes." if allow else "No site will be visited."
+    )
+    return redirect(request, "/discover", notice)
+
+
+@router.post("/discover/sites/{site}/subscribe")
+def follow(request: Request, user: Reader, database: AppDatabase, site: str) -> Response:
+    with database.write() as db:
+        visit = site_visits.load_visits(db, user.id).get(site)
+        if not visit or not visit.feed_url:
+            raise InputError("No feed is known for that site.")
+        # The site chose this address, so it gets no more trust than the visit had.
+        subscribe(db, user.id, visit.feed_url, utc_now(), allow_private=visit.private and user.is_admin)
+    return redirect(request, "/discover", f"You now follow {visit.title or site}.")
+
+
+@router.post("/discover/sites/{site}/dismiss")
+def dismiss(request: Request, user: Reader, database: AppDatabase, site: str) -> Response:
+    site = _key("sources", site)
+    with database.write() as db:
+        interests.set_weights(db, user.id, Weights(sources={site: -1}))
+    undo = f"{_PROFILE}/sources/remove?{urlencode({'key': site})}"
+    return redirect(request, "/discover", f"{site} is hidden, and sites like it rank lower.", undo=undo)
+
+
+@router.get("/discover/profile")
+def profile_page(request: Request, user: Reader, database: AppDatabase) -> Response:
+    from aggregator.jobs.reader_profile import reader_profile
+
+    with database.read() as db:
+        profile = reader_profile(db, user.id)
+    return render(request, "discover/profile.html", profile=profile, longest=MAX_KEY_LENGTH)
+
+
+@router.post("/discover/profile/{kind}/set")
+def set_weight(
+    request: Request, user: Reader, database: AppDatabase, kind: Kind, key: Field = "", weight: Field = ""
+) -> Response:
+    try:
+        key = _key(kind, key)
+        with database.write() as db:
+            interests.set_weights(db, user.id, Weights(**{kind: {key: read_weight(weight)}}))
+    except InputError as error:
+        return redirect(request, _PROFILE, str(error), failed=True)
+    return redirect(request, _PROFILE, f"“{key}” now weighs {read_weight(weight):g}.")
+
+
+@router.post("/discover/profile/{kind}/remove")
+def remove_weight(
+    request: Request, user: Reader, database: AppDatabase, back: Back, kind: Kind, key: str = ""
+) -> Response:
+    key = _key(kind, key)
+    with database.write() as db:
+        interests.remove_weight(db, user.id, kind, key)
+    return redirect(request, back, f"Your weight for “{key}” is removed.")
+
+
+@router.post("/discover/profile/clear")
+def clear_weights(request: Request, user: Reader, database: AppDatabase) -> Response:
+    with database.write() as db:
+        interests.clear_weights(db, user.id)
+    return redirect(request, _PROFILE, "All your own weights are removed.")
+
+
+@router.post("/discover/profile/import")
+def profile_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
+    from aggregator.feeds.apml import read_apml
+
+    try:
+        weights = read_apml(data)
+        with database.write() as db:
+            interests.set_weights(db, user.id, weights)
+    except InputError as error:
+        return redirect(request, _PROFILE, str(error), failed=True)
+    counts = f"{plural(len(weights.concepts), 'concept')} and {plural(len(weights.sources), 'source')}"
+    return redirect(request, _PROFILE, f"Imported {counts}.")
+
+
+@router.get("/discover/profile/export")
+def profile_out(user: Reader, database: AppDatabase) -> Response:
+    from aggregator.feeds.apml import write_apml
+    from aggregator.jobs.reader_profile import reader_profile
+
+    with database.read() as db:
+        profile = reader_profile(db, user.id)
+    return Response(
+        write_apml(profile.learned, profile.own, utc_now()),
+        media_type="application/xml",
+        headers={"Content-Disposition": 'attachment; filename="profile.apml"'},
+    )
+
+
+def _key(kind: Kind, text: str) -> str:
+    key = concept_key(text) if kind == "concepts" else site_of(text)
+    if not key:
+        raise InputError("Give a site as its address or its name, such as example.org.")
+    return key

@@ -1,0 +1,177 @@
+"""The similarity lab. Every page but that of typed items keeps its input in the address."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.search.query import parse_query
+from aggregator.store.database import Connection
+from aggregator.store.search import search
+from aggregator.store.stories import Entry, get_entry
+from aggregator.store.views import View, list_stories
+from aggregator.web.rendering import render
+from aggregator.web.visitor import Reader
+
+if TYPE_CHECKING:
+    from aggregator.comsemrel import Item
+
+router = APIRouter()
+
+_TO_PICK_FROM = 40
+
+
+class TypedItems(BaseModel):
+    first_title: str = ""
+    first_description: str = ""
+    first_url: str = ""
+    first_links: str = ""
+    second_title: str = ""
+    second_description: str = ""
+    second_url: str = ""
+    second_links: str = ""
+    epsilon: int = 1
+    alpha: float = 0.5
+
+
+_EXAMPLE = TypedItems(
+    first_title="Egypt Elections: Second Round of Parliamentary Vote",
+    first_description="Polling stations open in nine provinces.",
+    first_url="https://one.example.org/world/egypt-election-second-round",
+    first_links="https://one.example.org/world/egypt-ballot-guide How the ballot works",
+    second_title="Egyptians Vote in New Round of Parliamentary Elections",
+    second_description="Voters queue at polling stations for a second day.",
+    second_url="https://two.example.org/2011/12/egyptians-vote.html",
+    second_links="https://two.example.org/2011/11/egypt-ballot.html A guide to the ballot",
+)
+
+
+def _page(request: Request, tool: str, **values: object) -> Response:
+    from aggregator.comsemrel import concept_name
+    from aggregator.jobs import lab
+
+    return render(request, f"lab/{tool}.html", 200, limits=lab, concept_name=concept_name, **values)
+
+
+@router.get("/lab")
+def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: int = 4) -> Response:
+    from aggregator.jobs import lab
+    from aggregator.web.concept_graph import draw
+
+    found = lab.word_neighbourhood(word, epsilon)
+    known = isinstance(lab.word_concept(word), int)
+    return _page(request, "word", word=word, epsilon=epsilon, found=found, known=known, drawing=draw(found))
+
+
+@router.get("/lab/enclosure")
+def enclosure(
+    request: Request, user: Reader, first: str = "car", second: str = "ambulance", epsilon: int = 1
+) -> Response:
+    from aggregator.jobs import lab
+
+    found = lab.compare_words(first, second, epsilon)
+    return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, found=found)
+
+
+@router.get("/lab/texts")
+def texts(
+    request: Request,
+    user: Reader,
+    first: str = _EXAMPLE.first_title,
+    second: str = _EXAMPLE.second_title,
+    epsilon: int = 1,
+) -> Response:
+    from aggregator.jobs import lab
+
+    found = lab.compare_texts(first, second, epsilon)
+    return _page(request, "texts", first=first, second=second, epsilon=epsilon, found=found)
+
+
+@router.get("/lab/links")
+def hyperlinks(
+    request: Request,
+    user: Reader,
+    first: str = _EXAMPLE.first_url,
+    first_anchor: str = "Egypt votes again",
+    second: str = _EXAMPLE.second_url,
+    second_anchor: str = "A new round of voting in Egypt",
+    epsilon: int = 1,
+    alpha: float = 0.5,
+) -> Response:
+    from aggregator.comsemrel import Hyperlink
+    from aggregator.jobs import lab
+
+    links = Hyperlink(first, first_anchor), Hyperlink(second, second_anchor)
+    found = lab.compare_hyperlinks(*links, epsilon, alpha)
+    return _page(request, "links", links=links, epsilon=epsilon, alpha=alpha, found=found)
+
+
+@router.get("/lab/items")
+def stored_items(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    first: int | None = None,
+    second: int | None = None,
+    q: str = "",
+    epsilon: int = 1,
+    alpha: float = 0.5,
+) -> Response:
+    from aggregator.jobs import lab
+
+    with database.read() as db:
+        chosen = [get_entry(db, user.id, entry_id) for entry_id in (first, second) if entry_id is not None]
+        items = [lab.stored_item(db, entry) for entry in chosen]
+        compared = _compare(db, user.id, items, epsilon, alpha) if len(items) == 2 else None
+        choices = list({entry.id: entry for entry in chosen + _choices(db, user.id, q)}.values())
+    values = {"chosen": chosen, "choices": choices, "compared": compared}
+    return _page(request, "items", q=q, epsilon=epsilon, alpha=alpha, **values)
+
+
+@router.get("/lab/typed")
+def typed_example(request: Request, user: Reader, database: AppDatabase) -> Response:
+    return typed_items(request, user, database, _EXAMPLE)
+
+
+@router.post("/lab/typed")
+def typed_items(
+    request: Request, user: Reader, database: AppDatabase, form: Annotated[TypedItems, Form()]
+) -> Response:
+    from aggregator.jobs import lab
+
+    items = [
+        lab.typed_item(
+            form.first_title, form.first_description, form.first_url, form.first_links.split("\n")
+        ),
+        lab.typed_item(
+            form.second_title, form.second_description, form.second_url, form.second_links.split("\n")
+        ),
+    ]
+    with database.read() as db:
+        compared = _compare(db, user.id, items, form.epsilon, form.alpha)
+    return _page(request, "typed", form=form, epsilon=form.epsilon, alpha=form.alpha, compared=compared)
+
+
+def _compare(db: Connection, user_id: int, items: list["Item"], epsilon: int, alpha: float) -> object:
+    from aggregator.comsemrel import compare_texts, compare_urls
+    from aggregator.jobs import lab
+
+    first, second = items
+    return {
+        "depths": lab.compare_at_each_depth(first, second, epsilon, alpha),
+        "graph": lab.compare_in_graph(db, user_id, first, second),
+        "vectors": {
+            "Titles": compare_texts(first.title, second.title, epsilon),
+            "Descriptions": compare_texts(first.description, second.description, epsilon),
+            "Addresses": compare_urls(first.url, second.url, epsilon),
+        },
+    }
+
+
+def _choices(db: Connection, user_id: int, query: str) -> list[Entry]:
+    if query.strip():
+        stories = [hit.story for hit in search(db, user_id, parse_query(query)).hits]
+    else:
+        stories = list_stories(db, user_id, View("all")).stories
+    return [entry for story in stories for entry in story.entries[:4]][:_TO_PICK_FROM]
