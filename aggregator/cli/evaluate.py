@@ -3,11 +3,10 @@ from typing import Annotated
 
 import typer
 
+from aggregator.cli.charts import Chart, PlotOption, save_charts, text_chart
 from aggregator.cli.invocation import JsonOption, invocation, new_app
 from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
 from aggregator.cli.output import print_json, print_table, say
-from aggregator.cli.plots import svg_plot, text_plot
-from aggregator.errors import InputError
 from aggregator.grouping.linkage import THRESHOLDS, link_at
 from aggregator.grouping.quality import quality
 from aggregator.labelled import read_news_file
@@ -23,12 +22,10 @@ def evaluate(
     file: Annotated[Path, typer.Argument(help="JSON Lines as for `group`, with a `story` label in each.")],
     method: MethodOption = None,
     weights: WeightsOption = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Also save the plot.")] = None,
+    plot: PlotOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score the grouping of a labelled file at each strictness, and plot precision against recall."""
-    if plot and plot.suffix.lower() != ".svg":
-        raise InputError(f"The plot is drawn as SVG, so its name must end in .svg, unlike {plot}.")
     news = read_news_file(file, labelled=True)
     if len(set(news.stories)) == len(news.stories):
         say("No two items have the same story label, so recall means nothing here.")
@@ -38,6 +35,9 @@ def evaluate(
         for threshold in sorted({*_CURVE, *THRESHOLDS.values()})
     }
     marks = {strictness.value: found[threshold] for strictness, threshold in THRESHOLDS.items()}
+    curve = [(at.recall, at.precision) for at in found.values()]
+    marked = {name: (at.recall, at.precision) for name, at in marks.items()}
+    chart = Chart(news.name, "Recall", "Precision", {"": curve}, marked)
     if as_json:
         names = {threshold: strictness for strictness, threshold in THRESHOLDS.items()}
         for threshold, at in found.items():
@@ -49,12 +49,9 @@ def evaluate(
             for name, at in marks.items()
         )
         print_table(("Strictness", "Precision", "Recall", "F1", "Unrelated"), rows)
-        print(f"\n{text_plot(list(found.values()), marks)}")
+        print(f"\n{text_chart(chart)}")
     if plot:
-        try:
-            plot.write_text(svg_plot(news.name, list(found.values()), marks), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"Cannot write {plot}: {error.strerror}.") from error
+        save_charts(plot, [chart])
 
 
 def _share(share: float | None) -> str:

@@ -27,13 +27,13 @@ class Index:
         self._earliest = np.searchsorted(hours, hours - WINDOW_HOURS)
         self._after_latest = np.searchsorted(hours, hours + WINDOW_HOURS, "right")
 
-    def near(self, rows: Ints, floor: float) -> tuple[Ints, Ints]:
+    def near(self, rows: Ints, floor: float, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
         """Pairs of one of `rows` and an item whose product with it, over the keys read, reaches `floor`."""
-        found = [self._near(rows[part], floor) for part in slices(len(rows), _ROWS_AT_ONCE)]
+        found = [_best(*self._near(rows[part], floor), most) for part in slices(len(rows), _ROWS_AT_ONCE)]
         first, second = map(np.concatenate, zip(*found, strict=True))
         return first, second
 
-    def _near(self, rows: Ints, floor: float) -> tuple[Ints, Ints]:
+    def _near(self, rows: Ints, floor: float) -> tuple[Ints, Ints, Floats]:
         bags = self._bags
         lengths = bags.starts[rows + 1] - bags.starts[rows]
         entries, asker = spans(bags.starts[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
@@ -55,7 +55,7 @@ class Index:
         sums = csr_array((products, cells), shape=(len(rows), bags.size)).tocoo()
         first, second = rows[sums.row], sums.col
         kept = (sums.data >= floor) & (first != second)
-        return _best(first[kept], second[kept], sums.data[kept])
+        return first[kept], second[kept], sums.data[kept]
 
 
 def near_in_meaning(vectors: Floats, hours: Floats, rows: Ints, floor: float) -> tuple[Ints, Ints]:
@@ -71,8 +71,8 @@ def near_in_meaning(vectors: Floats, hours: Floats, rows: Ints, floor: float) ->
     return first, second
 
 
-def _best(first: Ints, second: Ints, values: Floats) -> tuple[Ints, Ints]:
-    kept = ranks(first, values) < MOST_PAIRS
+def _best(first: Ints, second: Ints, values: Floats, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
+    kept = ranks(first, values) < most
     return first[kept], second[kept]
 
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import isnan
 
-from aggregator.comsemrel import concept_name, neighbourhood
+from aggregator.comsemrel import neighbourhood
 from aggregator.grouping.documents import Document
 from aggregator.grouping.evidence import Clue, Evidence, unpack_evidence
 from aggregator.grouping.profiles import address_key, fields, language_of
 from aggregator.grouping.terms import Term, term_of
 from aggregator.values import Pair
 
+Reading = list[tuple[str, Term | None]]  # a document's words in order, with what each stands for
+
+_URL_FOLLOWS = "/"
 _LABELS = {
     Clue.WORDS: "Shared words",
     Clue.TITLES: "Titles",
@@ -55,10 +59,8 @@ def explain(pair: Pair, first: Document, second: Document) -> Explanation:
     if not pair.evidence:
         return Explanation("They were scored as reports of one event.", pair.score)
     evidence = unpack_evidence(pair.evidence)
-    ours, theirs = _written(first), _written(second)
-    shared = ours.keys() & theirs.keys()
-    names = tuple(ours[key][0] for key in evidence.names if key in shared)
-    words = tuple(ours[key][0].lower() for key in evidence.words if key in shared)
+    ours, theirs = _read(first), _read(second)
+    names, words = _wording(evidence, ours, theirs)
     relations = tuple(dict.fromkeys(_relations(evidence.concepts, ours, theirs)))
     urls = {address_key(url): url for url in (first.url, *(link.url for at in first.links for link in at))}
     links = tuple(urls[key] for key in evidence.addresses if key in urls)
@@ -77,25 +79,50 @@ def explain(pair: Pair, first: Document, second: Document) -> Explanation:
     )
 
 
-def _written(document: Document) -> dict[int, tuple[str, Term]]:
-    """Each of the document's terms, with the word that first stands for it."""
+def _read(document: Document) -> Reading:
     title, text, url = fields(document)
     language = language_of(title, text)
-    written: dict[int, tuple[str, Term]] = {}
-    for word in (*title, *text, *url):
-        if term := term_of(word, language):
-            written.setdefault(term.key, (word, term))
-    return written
+    # A URL's words come last, and apart: they have no capitals to tell of.
+    return [(word, term_of(word, language)) for word in (*title, ".", *text, _URL_FOLLOWS, *url)]
 
 
-def _relations(
-    concepts: Sequence[int], ours: dict[int, tuple[str, Term]], theirs: dict[int, tuple[str, Term]]
-) -> Iterator[str]:
+def _wording(evidence: Evidence, ours: Reading, theirs: Reading) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The shared names and words as the items write them, with "Port" and "Averil" put together again."""
+    shared = {term.key for _, term in ours if term} & {term.key for _, term in theirs if term}
+    keys = [key for key in (*evidence.names, *evidence.words) if key in shared]
+    written: dict[int, str] = {}
+    for reading in (ours, theirs):
+        for word, term in reading[: reading.index((_URL_FOLLOWS, None))]:
+            if term and (term.key not in written or word == written[term.key].lower()):
+                written[term.key] = word
+    written = {term.key: word for word, term in ours if term} | written
+    capitalised = {key for key in keys if written[key][0].isupper()}
+    joined = _neighbours(ours) & _neighbours(theirs)
+    after = {
+        a: b for a, b in sorted(joined) if {a, b} <= capitalised and not {a, b}.isdisjoint(evidence.names)
+    }
+    before = {b: a for a, b in after.items()}
+
+    names, used = [], set[int]()
+    for key in keys:
+        if key in evidence.names and key not in used:
+            name = [key]
+            while name[0] in before and before[name[0]] not in name:
+                name.insert(0, before[name[0]])
+            while name[-1] in after and after[name[-1]] not in name:
+                name.append(after[name[-1]])
+            names.append(" ".join(written[part] for part in name))
+            used.update(name)
+    return tuple(names), tuple(written[key] for key in keys if key not in used)
+
+
+def _neighbours(reading: Reading) -> set[tuple[int, int]]:
+    return {(a.key, b.key) for (_, a), (_, b) in pairwise(reading) if a and b}
+
+
+def _relations(concepts: Sequence[int], ours: Reading, theirs: Reading) -> Iterator[str]:
     for concept in concepts:
-        a, b = (
-            next(((word, term) for word, term in written.values() if concept in term.concepts), None)
-            for written in (ours, theirs)
-        )
+        a, b = (_nearest(concept, reading) for reading in (ours, theirs))
         if a and b and a[1].key != b[1].key:
             if a[1].concepts[0] == b[1].concepts[0]:
                 yield f"“{a[0]}” and “{b[0]}” are one concept"
@@ -103,8 +130,12 @@ def _relations(
                 yield f"“{a[0]}” {_relation(a[1], concept)} “{b[0]}”"
             elif a[1].concepts[0] == concept:
                 yield f"“{b[0]}” {_relation(b[1], concept)} “{a[0]}”"
-            else:
-                yield f"“{a[0]}” and “{b[0]}” both come under “{concept_name(concept)}”"
+
+
+def _nearest(concept: int, reading: Reading) -> tuple[str, Term] | None:
+    """The word for the concept itself, or else the first that comes under it."""
+    under = [(word, term) for word, term in reading if term and concept in term.concepts]
+    return min(under, key=lambda found: found[1].concepts[0] != concept, default=None)
 
 
 def _relation(term: Term, above: int) -> str:
@@ -117,7 +148,7 @@ def _sentence(evidence: Evidence, names: Sequence[str], words: Sequence[str], li
     facts = [f"mention {_listed(shown)}"] if shown else []
     if links:
         facts.append("link to the same page" if links == 1 else f"link to the same {links} pages")
-    strongest = max(evidence.clues, key=lambda clue: clue[2])[0]
+    strongest = max(evidence.clues, key=lambda clue: clue[2], default=(Clue.WORDS,))[0]
     sentence = f"Both {', and '.join(facts)}." if facts else ""
     if strongest is Clue.MEANING:
         return f"The sentence model finds them close in meaning. {sentence}".strip()

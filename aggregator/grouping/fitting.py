@@ -21,7 +21,7 @@ from aggregator.grouping.signals import KINDS, Signals, measure
 from aggregator.grouping.window import Window
 
 _BY_MEANING = ("meaning", "standing_in_meaning", "company_in_meaning", "crowd_in_meaning")
-_TUNED = tuple(name for name in KINDS if name not in _BY_MEANING)
+TUNED = tuple(name for name in KINDS if name not in _BY_MEANING)
 _ACROSS_LANGUAGES = (*_BY_MEANING, "days", "same_source")
 
 _SUBSETS, _SOURCES_IN_A_SUBSET = 16, 5
@@ -133,7 +133,7 @@ def fit_model(plain: Sequence[Examples], embedded: Sequence[Examples], base: Mod
         return fit_weights(files, names, None if afresh else weights) if files else weights
 
     return Model(
-        fitted(plain, _TUNED, base.tuned),
-        fitted(embedded, (*_TUNED, "meaning"), base.embeddings),
+        fitted(plain, TUNED, base.tuned),
+        fitted(embedded, (*TUNED, "meaning"), base.embeddings),
         fitted(embedded, _ACROSS_LANGUAGES, base.across_languages),
     )

@@ -14,7 +14,7 @@ FAINT = 0.08  # a likeness below this is no relation at all
 
 _LEAST_PRODUCT = 0.08
 _LEAST_MEANING = 0.55
-_SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3, Clue.WORDNET: 2 / 3}
+SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3, Clue.WORDNET: 2 / 3}
 _SHARE_OF_MEANING = 0.25
 _UNRELATED_MEANING = 0.35
 _PROMISING = 0.1
@@ -34,9 +34,9 @@ class Likeness:
 
     def parts(self) -> dict[Clue, Floats]:
         if Clue.MEANING not in self.measures:
-            return {clue: share * self.measures[clue] for clue, share in _SHARES.items()}
+            return {clue: share * self.measures[clue] for clue, share in SHARES.items()}
         parts = {
-            clue: share * (1 - _SHARE_OF_MEANING) * self.measures[clue] for clue, share in _SHARES.items()
+            clue: share * (1 - _SHARE_OF_MEANING) * self.measures[clue] for clue, share in SHARES.items()
         }
         meaning = np.maximum(self.measures[Clue.MEANING] - _UNRELATED_MEANING, 0)
         return parts | {Clue.MEANING: _SHARE_OF_MEANING * 0.8 * meaning}

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from aggregator.values import Pair, PairKind, Strictness
 
 THRESHOLDS = {Strictness.STRICT: 0.6, Strictness.BALANCED: 0.42, Strictness.LOOSE: 0.28}
+# Two items that no third one bears out must score this much higher. Most merges of unrelated news are
+# such pairs, which share little but a famous name.
+LONE_PAIR_MARGIN = 0.16
 # No two groups join unless some pair across them reaches this.
 JOINING = min(THRESHOLDS.values())
 # Scores for which the items' related links could change the outcome.
-BORDERLINE = (0.15, 0.6)
+BORDERLINE = (0.15, THRESHOLDS[Strictness.BALANCED] + LONE_PAIR_MARGIN)
 # Scoring keeps only so many pairs an item, so in a larger story a missing pair is not a low one.
-MOST_PAIRS = 40
+MOST_PAIRS = 100
 
 _COPIES = (PairKind.SAME_ADDRESS, PairKind.SAME_TEXT)
 
@@ -94,8 +97,14 @@ def link_at(
     for pair in inside:
         if pair.kind is PairKind.APART:
             groups.ban(pair.first, pair.second)
+    settled = {member for group in groups.members.values() if len(group) > 1 for member in group}
     _join_closest(groups, threshold)
-    return sorted(sorted(group) for group in groups.members.values())
+    weak = {(p.first, p.second) for p in inside if p.score < threshold + LONE_PAIR_MARGIN}
+    stories: list[list[int]] = []
+    for group in map(sorted, groups.members.values()):
+        is_lone_and_weak = tuple(group) in weak and group[0] not in settled
+        stories += [[member] for member in group] if is_lone_and_weak else [group]
+    return sorted(stories)
 
 
 def _join_closest(groups: _Groups, threshold: float) -> None:

@@ -17,7 +17,8 @@ from aggregator.values import Pair, PairKind, Strictness
 
 _SHARES = {Clue.TITLES: 0.25, Clue.TEXTS: 0.25, Clue.URLS: 0.5}
 _BALANCED_AT = 0.3
-_LEAST_WITHOUT_ENCLOSURE = 0.1
+_LEAST_WITHOUT_ENCLOSURE = 0.15
+_MOST_COMPARED = 40
 _MOST_KEYS = 8
 _ENTRY = np.dtype([("key", "<u4"), ("weight", "<f4")])
 
@@ -42,7 +43,7 @@ def published_pairs(profiles: Sequence[Profile], new: Ints) -> Iterator[Pair]:
     bags = Bags(len(profiles), rows, entries["key"])
     hours = np.array([profile.published.timestamp() for profile in profiles]) / 3600
     index = Index(bags, entries["weight"][bags.kept], hours)
-    for ends in zip(*distinct(index.near(new, _LEAST_WITHOUT_ENCLOSURE)), strict=True):
+    for ends in zip(*distinct(index.near(new, _LEAST_WITHOUT_ENCLOSURE, _MOST_COMPARED)), strict=True):
         a, b = sorted(ends, key=lambda row: profiles[row].id)
         evidence = _compare(read[a][0], read[b][0], profiles[a].language)
         measure = (evidence.item_part + evidence.link_part) / 2

@@ -59,10 +59,11 @@ def measure(window: Window, around: Likeness, chosen: Ints) -> Signals:
     graph = _graph(window, around, strength)
     either = window.genres[first] | window.genres[second]
     days = (window.hours[second] - window.hours[first]) / 24
+    wording = _shared_words(window, graph, first, second)
     signals: Signals = {
         **_neighbourhood(graph, first, second, strength[chosen], ""),
-        **_shared_words(window, graph, first, second),
-        "thin_window": _thinness(window) * np.maximum(1 - pairs.total(), 0),
+        **wording,
+        "thin_window": _thinness(window) * np.maximum(1 - (pairs.total() + wording["breadth"]) / 2, 0),
         # After the first day or so, each further one says less.
         "days": np.minimum(days, 1.25) + 0.3 * np.maximum(days - 1.25, 0),
         "same_source": same_source[chosen].astype(float),

@@ -15,7 +15,7 @@ FIRST = (
     "Commuters in Port Averil face months of detours while engineers examine the girders.",
 )
 SECOND = (
-    "Ferries to run all night",
+    "Ferries to run all night in Port Averil",
     "Extra boats will carry commuters for as long as the crossing stays closed, the mayor said.",
 )
 CITED = (

@@ -1,0 +1,148 @@
+"""Print the tables of docs/grouping.md.
+
+    python scripts/measure_grouping.py TABLE FILE... [--unfitted FILE] [--model FOLDER]
+
+TABLE is one of methods, subsets, ablation and order. Each labelled FILE is scored by weights that were
+fitted on the others. With the sentence model's FOLDER, `methods` includes the embeddings method.
+"""
+
+import argparse
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
+
+import numpy as np
+
+from aggregator.embedding import load_encoder
+from aggregator.grouping import fitting, likeness, window
+from aggregator.grouping.documents import Document
+from aggregator.grouping.linkage import link
+from aggregator.grouping.model import Model, shipped_model
+from aggregator.grouping.profiles import lead
+from aggregator.grouping.quality import Quality, quality
+from aggregator.grouping.replay import polls, replay
+from aggregator.grouping.signals import KINDS
+from aggregator.labelled import NewsFile, read_news_file
+from aggregator.values import Method, Pair, Strictness
+
+Vectors = dict[str, dict[int, bytes]]  # by file name
+
+
+def held_out_models(files: list[NewsFile], vectors: Vectors) -> Iterator[tuple[NewsFile, Model]]:
+    plain = [fitting.examples(news.documents, news.stories) for news in files]
+    embedded = [fitting.examples(n.documents, n.stories, vectors[n.name]) for n in files if vectors]
+    for at, news in enumerate(files):
+        others = (plain[:at] + plain[at + 1 :], embedded[:at] + embedded[at + 1 :])
+        yield news, fitting.fit_model(*others, shipped_model(), afresh=True)
+
+
+def judge(news: NewsFile, pairs: list[Pair], strictness: Strictness = Strictness.BALANCED) -> Quality:
+    return quality(link(range(len(news.ids)), pairs, strictness), news.stories, news.subjects)
+
+
+def print_row(label: str, found: list[Quality], *, each: bool = True) -> None:
+    cells = [f"{fmean(getattr(q, name) for q in found):.3f}" for name in ("f1", "precision", "recall")]
+    for q in found if each else ():
+        unrelated = "" if q.unrelated is None else f", {q.unrelated:.1%}"
+        cells.append(f"{q.f1:.2f} ({q.precision:.2f}{unrelated})")
+    print("|", " | ".join((label, *cells)), "|", flush=True)
+
+
+def methods(files: list[NewsFile], unfitted: list[NewsFile], vectors: Vectors) -> None:
+    models = list(held_out_models(files, vectors))
+    for method in Method if vectors else (Method.PUBLISHED, Method.TUNED):
+        given = vectors if method is Method.EMBEDDINGS else {}
+        for cases in (models, *([(news, shipped_model())] for news in unfitted)):
+            scored = [
+                (news, replay(polls(news.documents), method, vectors=given.get(news.name), model=model))
+                for news, model in cases
+            ]
+            for strictness in Strictness:
+                label = f"{method}, {strictness}" + ("" if cases is models else f", {cases[0][0].name}")
+                print_row(label, [judge(news, pairs, strictness) for news, pairs in scored])
+
+
+def subsets(files: list[NewsFile]) -> None:
+    for news, model in held_out_models(files, {}):
+        groups, stories = [], []
+        for number, subset in enumerate(fitting.source_subsets(news.documents, 30, seed=1)):
+            documents = [replace(each, id=len(stories) + at) for at, each in enumerate(subset)]
+            stories += [f"{number} {news.stories[each.id]}" for each in subset]
+            groups += link([each.id for each in documents], replay(polls(documents), model=model))
+        print_row(f"{news.name}, {len(stories) // 30} items", [quality(groups, stories)], each=False)
+
+
+def removals() -> Iterator[tuple[str, AbstractContextManager[object]]]:
+    yield "nothing", nullcontext()
+    for clue in likeness.SHARES:
+        if clue.name != "WORDS":
+            yield clue.name.lower(), patch.dict(likeness.SHARES, {clue: 0})
+    yield "boilerplate discount", patch.object(window, "_freshness", lambda bags, *_: np.ones(len(bags.rows)))
+    yield "background frequencies", patch.object(window, "_BACKGROUND_ITEMS", 1)
+    families = {kind.clue for kind in KINDS.values()} - {None}
+    for clue in sorted(families):
+        kept = tuple(name for name in fitting.TUNED if KINDS[name].clue is not clue)
+        if kept != fitting.TUNED:
+            yield ", ".join(sorted({*fitting.TUNED} - {*kept})), patch.object(fitting, "TUNED", kept)
+
+
+def ablation(files: list[NewsFile]) -> None:
+    for label, removal in removals():
+        with removal:
+            models = held_out_models(files, {})
+            found = [judge(news, replay(daily(news.documents), model=model)) for news, model in models]
+        print_row(label, found, each=False)
+
+
+def daily(documents: Iterable[Document]) -> list[list[Document]]:
+    days: dict[int, list[Document]] = {}
+    for document in documents:
+        days.setdefault(document.published.toordinal(), []).append(document)
+    return [days[day] for day in sorted(days)]
+
+
+def order(files: list[NewsFile]) -> None:
+    """Agreement (pairwise F1) of polling feed by feed, in three random orders, with polling by the hour."""
+    for news in files:
+        members = range(len(news.ids))
+        by_hour = {m: str(story[0]) for story in link(members, replay(polls(news.documents))) for m in story}
+        sources = sorted({document.source for document in news.documents})
+        for seed in range(3):
+            random.Random(seed).shuffle(sources)
+            batches = [
+                batch
+                for day in daily(news.documents)
+                for source in sources
+                if (batch := [document for document in day if document.source == source])
+            ]
+            pairs = replay(batches)
+            agreement = quality(link(members, pairs), [by_hour[member] for member in members])
+            print(f"| {news.name} | {agreement.f1:.3f} | {judge(news, pairs).f1:.3f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", choices=("methods", "subsets", "ablation", "order"))
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--unfitted", action="append", default=[], type=Path)
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    files = [read_news_file(path, labelled=True) for path in arguments.files]
+    unfitted = [read_news_file(path, labelled=True) for path in arguments.unfitted]
+    if arguments.table == "methods":
+        encoder = arguments.model and load_encoder(arguments.model)
+        vectors = {
+            news.name: dict(enumerate(encoder.encode([lead(document) for document in news.documents])))
+            for news in (files + unfitted if encoder else ())
+        }
+        methods(files, unfitted, vectors)
+    else:
+        {"subsets": subsets, "ablation": ablation, "order": order}[arguments.table](files)
+
+
+if __name__ == "__main__":
+    main()
