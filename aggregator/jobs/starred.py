@@ -70,8 +70,9 @@ def import_starred(database: Database, user_id: int, data: bytes, now: datetime)
         seen_up_to = newest_entry_id(db, user_id)
         entry_at = same_items(traces, entry_traces(db, user_id, links))
     added = 0
-    # Oldest first, since ids should grow with time.
-    for batch in batches(sorted(traces, key=lambda place: traces[place].second or 0), BATCH):
+    # By feed, since storing costs a few statements for each feed in a batch.
+    order = sorted(traces, key=lambda place: (wanted[place].feed_url, traces[place].second or 0))
+    for batch in batches(order, BATCH):
         with database.write() as db:
             if meanwhile := entry_traces(db, user_id, links, after=seen_up_to):
                 entry_at = same_items(traces, meanwhile) | entry_at

@@ -12,6 +12,7 @@ from aggregator.search.words import fold
 PASSAGE_LENGTH = 240
 LEAD_IN = 60
 MAX_TEXT_LENGTH = 50_000
+_STRETCH = 1000
 
 
 class Piece(NamedTuple):
@@ -34,7 +35,7 @@ class Highlighter:
     def passage(self, text: str) -> list[Piece]:
         """A few lines around the first match, or else the opening."""
         text = unicodedata.normalize("NFC", text[:MAX_TEXT_LENGTH]).replace("\n", " ")
-        found, _ = next(self._spans(text), (0, 0))
+        found = self._first_match(text)
         start = 0
         if found > PASSAGE_LENGTH // 2:
             start = text.find(" ", found - LEAD_IN, found) + 1 or found - LEAD_IN
@@ -43,6 +44,14 @@ class Highlighter:
             end = space
         passage = text[start:end].rstrip(".,;:") + "…" if end < len(text) else text[start:]
         return self.whole("…" + passage if start else passage)
+
+    def _first_match(self, text: str) -> int:
+        # A stretch at a time, since placing a match folds all that comes before it several times.
+        for offset in range(0, len(text), _STRETCH):
+            for start, _ in self._spans(text[offset : offset + _STRETCH + PASSAGE_LENGTH]):
+                if start or not offset:  # else it may be the tail of a word
+                    return offset + start
+        return 0
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         folded = fold(text)

@@ -20,6 +20,8 @@ from aggregator.store.tags import add_tag
 # Processor time for one rule. An ordinary one needs well under a millisecond for an item.
 GRACE_SECONDS = 0.5
 SECONDS_PER_ITEM = 0.005
+# All of a user's rules together get this many times as much.
+ALLOWANCES = 10
 
 
 def matching(
@@ -46,15 +48,21 @@ def matching(
 def apply_rules(db: Connection, user_id: int, arrived: Sequence[Entry], now: datetime) -> None:
     """Run all of a user's rules. One that fails is switched off, so that the items are still stored."""
     texts: dict[int, str] = {}
+    seconds: dict[int, float] = {}
     for rule in list_rules(db, user_id):
         if rule.problem:
             continue
+        if seconds and sum(seconds.values()) > ALLOWANCES * (GRACE_SECONDS + SECONDS_PER_ITEM * len(arrived)):
+            switch_off_rule(db, max(seconds, key=seconds.__getitem__), str(SlowRuleError()))
+            return
+        started = time.thread_time()
         try:
             matched = matching(db, rule.condition, arrived, texts)
         except InputError as error:
             switch_off_rule(db, rule.id, str(error))
         else:
             carry_out(db, user_id, rule, [entry.id for entry in matched], now)
+        seconds[rule.id] = time.thread_time() - started
 
 
 def carry_out(db: Connection, user_id: int, rule: Rule, entry_ids: Sequence[int], now: datetime) -> None:

@@ -7,7 +7,7 @@ time, last to arrive first, and each window is shown by date. A story belongs to
 from collections import defaultdict
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, select
 
 from aggregator.errors import InputError
 from aggregator.search.highlights import Highlighter, Piece
@@ -86,23 +86,26 @@ def _matches(
     db: Connection, user_id: int, query: Query
 ) -> tuple[ColumnElement[int], Select[*tuple[Any, ...]]]:
     """The matching entries, and an id that grows with arrival and that an index gives in order."""
-    columns = (entries.c.id, entries.c.story_id, entries.c.story_at)
     conditions = filter_conditions(db, user_id, query.filters)
+    on_sqlite = db.dialect.name == "sqlite"
+    key: ColumnElement[int] = entries.c.id
+    source: FromClause = entries
+    owner: ColumnElement[int] = entries.c.user_id
     if query.required:
         index = look_up(db, query.required, query.excluded)
-        # The sums leave SQLite one plan: walk the text index, and look up each item's entry.
-        item_id = index.item_id + 0 if db.dialect.name == "sqlite" else index.item_id
-        joined = index.table.join(entries, entries.c.item_id == item_id)
-        owned = entries.c.user_id + 0 == user_id
-        return index.item_id, select(index.item_id, *columns).select_from(joined).where(
-            index.matches, owned, *conditions
-        )
-    if query.excluded:
+        key = item_id = index.c.item_id
+        if on_sqlite:  # the sums leave it one plan: walk the text index, and look up each item's entry
+            item_id, owner = item_id + 0, owner + 0
+        source = index.join(entries, entries.c.item_id == item_id)
+    elif query.excluded:
         index = look_up(db, [query.excluded])
-        conditions.append(entries.c.item_id.not_in(select(index.item_id).where(index.matches)))
-    return entries.c.id, select(entries.c.id.label("key"), *columns).where(
-        entries.c.user_id == user_id, *conditions
-    )
+        unwanted = select(index.c.item_id)
+        if on_sqlite:
+            conditions.append(entries.c.item_id.not_in(unwanted))
+        else:  # PostgreSQL's NOT IN turns quadratic once its list outgrows memory
+            conditions.append(~unwanted.where(index.c.item_id == entries.c.item_id).exists())
+    columns = (key.label("key"), entries.c.id, entries.c.story_id, entries.c.story_at)
+    return key, select(*columns).select_from(source).where(owner == user_id, *conditions)
 
 
 def _hits(db: Connection, user_id: int, query: Query, matched: dict[int, set[int]]) -> list[Hit]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, TableClause, column, table, text
+from sqlalchemy import BigInteger, Connection, Subquery, cast, column, select, table, text
 
 from aggregator.search.terms import MAX_WORD_LENGTH, Term
 from aggregator.search.words import fold, words_of
@@ -21,14 +21,6 @@ class Indexed(NamedTuple):
     item_id: int
     title: str
     text: str
-
-
-class Lookup(NamedTuple):
-    """`item_id` of `table`, where `matches`."""
-
-    table: TableClause
-    item_id: ColumnElement[int]
-    matches: ColumnElement[bool]
 
 
 def index_items(db: Connection, rows: Sequence[Indexed]) -> None:
@@ -52,18 +44,22 @@ def unindex_items(db: Connection, rows: Sequence[Indexed]) -> None:
         db.execute(text("DELETE FROM item_search WHERE item_id = ANY(:ids)"), {"ids": [r[0] for r in rows]})
 
 
-def look_up(db: Connection, required: Sequence[Sequence[Term]], excluded: Sequence[Term] = ()) -> Lookup:
-    """The items with a term from each of `required`, which cannot be empty, and none of `excluded`."""
+def look_up(db: Connection, required: Sequence[Sequence[Term]], excluded: Sequence[Term] = ()) -> Subquery:
+    """Each `item_id` with a term from each of `required`, which cannot be empty, and none of `excluded`."""
     if db.dialect.name == "sqlite":
         index = table("item_search", column("rowid", BigInteger), column("item_search"))
         query = " AND ".join(map(_fts5_any, required)) + (f" NOT {_fts5_any(excluded)}" if excluded else "")
-        return Lookup(index, index.c.rowid, index.c.item_search.bool_op("MATCH")(query))
+        matches = index.c.item_search.bool_op("MATCH")(query)
+        return select(index.c.rowid.label("item_id")).where(matches).subquery()
     from sqlalchemy.dialects.postgresql import TSQUERY
-    from sqlalchemy.sql import cast
 
     index = table("item_search", column("item_id", BigInteger), column("words"))
     query = " & ".join(map(_tsquery_any, required)) + (f" & !{_tsquery_any(excluded)}" if excluded else "")
-    return Lookup(index, index.c.item_id, index.c.words.bool_op("@@")(cast(query, TSQUERY)))
+    # The planner takes a tsvector to be cheap to read, and would test every row for a rare word.
+    # With no plain scan, and an OFFSET to keep the outer order from it, it uses the GIN index.
+    db.exec_driver_sql("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
+    matches = index.c.words.bool_op("@@")(cast(query, TSQUERY))
+    return select(index.c.item_id).where(matches).offset(0).subquery()
 
 
 def _folded(rows: Sequence[Indexed]) -> list[tuple[int, str, str]]:

@@ -131,6 +131,20 @@ def test_a_rule_past_its_time_is_switched_off_and_the_items_are_stored(database,
         assert save_rule(db, alice.id, rule).problem == ""
 
 
+def test_rules_that_are_too_slow_together_stop_early(database, make, monkeypatch):
+    alice = make.user()
+    feed = make.feed(alice)
+    add_rule(database, alice, "golf")
+    add_rule(database, alice, "budget")
+    monkeypatch.setattr(rule_actions, "ALLOWANCES", 0)
+
+    poll(database, feed, "Budget")
+
+    assert listed(database, alice) == ["Budget"]
+    with database.read() as db:
+        assert [bool(rule.problem) for rule in list_rules(db, alice.id)] == [True, False]
+
+
 def test_deleting_a_mute_brings_back_what_no_other_rule_mutes(database, make):
     alice = make.user()
     poll(database, make.feed(alice), "Golf", "Golf and tennis", "Budget")

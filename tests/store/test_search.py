@@ -162,10 +162,7 @@ def test_the_index_follows_edits_and_removals(database, make):
 
     with database.write() as db:
         unsubscribe(db, alice.id, feed.id)
-        index = look_up(db, parse_query("cafe").required)
-        assert (
-            db.execute(index.table.select().with_only_columns(index.item_id).where(index.matches)).all() == []
-        )
+        assert db.execute(look_up(db, parse_query("cafe").required).select()).all() == []
 
 
 @pytest.mark.parametrize("query", ["ferry is:unread", "-bus is:unread", "ferry"])

@@ -55,8 +55,8 @@ ROUTES = [
     Route("GET /welcome"),
     Route("POST /welcome"),
     Route("GET /feeds/transfer"),
-    Route("POST /feeds/import"),
+    Route("POST /feeds/import", values=lambda world: {"file": b"https://example.org/feed"}),
     Route("GET /feeds/export"),
-    Route("POST /starred/import"),
+    Route("POST /starred/import", values=lambda world: {"file": b'[{"title": "Kept"}]'}),
     Route("GET /starred/export"),
 ]
