@@ -12,10 +12,12 @@ from aggregator.jobs.scheduler import Load, Task
 from aggregator.settings import Settings
 from aggregator.store.citations import items_to_graph
 from aggregator.store.database import Connection, Database
+from aggregator.store.digests import users_due
 from aggregator.store.linking import users_with_unlinked
 from aggregator.store.page_queue import items_awaiting_full_text
 from aggregator.store.polling import feeds_to_poll
 from aggregator.store.scoring import count_waiting
+from aggregator.store.webhooks import webhooks_with_work
 
 # Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8
@@ -67,6 +69,32 @@ def _pages_load(db: Connection, settings: Settings) -> Load:
     return Load.HEAVY if wanted else Load.NONE
 
 
+def _fetch_icons(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.icons import fetch_icons
+
+    fetch_icons(database, settings, utc_now(), stop)
+
+
+def _send_digests(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.digest import send_due_digests
+
+    send_due_digests(database, settings, utc_now(), stop)
+
+
+def _digests_load(db: Connection, _settings: Settings) -> Load:
+    return Load.LIGHT if users_due(db, utc_now()) else Load.NONE
+
+
+def _call_webhooks(database: Database, settings: Settings, stop: Event) -> None:
+    from aggregator.jobs.webhooks import call_webhooks
+
+    call_webhooks(database, settings, utc_now(), stop)
+
+
+def _webhooks_load(db: Connection, _settings: Settings) -> Load:
+    return Load.LIGHT if webhooks_with_work(db, utc_now()) else Load.NONE
+
+
 def _prune(database: Database, settings: Settings, stop: Event) -> None:
     from aggregator.jobs.prune import prune
 
@@ -78,5 +106,8 @@ TASKS = (
     Task("group", timedelta(seconds=2), _group, _group_load),
     Task("links", timedelta(seconds=25), _graph_links, _links_load),
     Task("pages", timedelta(minutes=1), _fetch_pages, _pages_load),
+    Task("icons", timedelta(seconds=30), _fetch_icons),
+    Task("digest", timedelta(seconds=30), _send_digests, _digests_load),
+    Task("webhooks", timedelta(seconds=5), _call_webhooks, _webhooks_load),
     Task("prune", timedelta(hours=6), _prune, lambda db, settings: Load.HEAVY),
 )

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, exists, insert, select, update
 from aggregator.errors import NotFoundError
 from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.entries import deliver, queue_for_linking, remove_entries
+from aggregator.store.feed_rows import feed_at
 from aggregator.store.folders import delete_empty_folders, folder_named
 from aggregator.store.items import delete_unheld_items
 from aggregator.store.settle import settle_where
@@ -50,7 +51,7 @@ def subscribe(
         .join(feeds)
         .where(subscriptions.c.user_id == user_id, feeds.c.url == url)
     ).first()
-    feed_id = known.feed_id if known else _feed_at(db, url, user_id if access else SHARED, now)
+    feed_id = known.feed_id if known else feed_at(db, url, user_id if access else SHARED, now)
     if allow_private:
         db.execute(update(feeds).where(feeds.c.id == feed_id).values(allow_private=True))
     if known and not known.removed:
@@ -81,7 +82,7 @@ def set_access(
             return feed_id
         others = exists().where(subscriptions.c.feed_id == feed_id, subscriptions.c.user_id != user_id)
         if db.scalar(select(others)):
-            feed_id = _feed_at(db, feed.url, user_id, now)
+            feed_id = feed_at(db, feed.url, user_id, now)
             inherit_sightings(db, feed.id, feed_id)
             db.execute(update(subscriptions).filter_by(id=subscription_id).values(feed_id=feed_id))
     db.execute(
@@ -171,12 +172,6 @@ def delete_feed_if_unused(db: Connection, feed_id: int) -> None:
     delete_unheld_items(db, db.scalars(select(items.c.id).where(of_feed)).all())
     # A user who has since moved to a feed of their own may still hold some of its items.
     db.execute(delete(feeds).where(feeds.c.id == feed_id, ~exists().where(of_feed)))
-
-
-def _feed_at(db: Connection, url: str, owner_id: int, now: datetime) -> int:
-    found: int | None = db.scalar(select(feeds.c.id).filter_by(url=url, owner_id=owner_id))
-    new = insert(feeds).values(url=url, owner_id=owner_id, next_poll_at=now)
-    return found or db.execute(new.returning(feeds.c.id)).scalar_one()
 
 
 def _deliver_backlog(db: Connection, user_id: int, subscription_id: int, feed_id: int, now: datetime) -> None:

@@ -15,6 +15,7 @@ from aggregator.store.tables.subscriptions import subscriptions
 
 PAGE_SIZE = 30
 FRONT_PAGE_SPAN = timedelta(hours=24)
+_LONGEST_LULL = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,14 +103,19 @@ def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
 def front_page(db: Connection, user_id: int, limit: int = PAGE_SIZE) -> list[Story]:
     """The latest day's stories, by how many independent sources carry them.
 
-    The day ends at the user's newest story, so the page is not empty after a quiet spell.
+    The day ends at the newest story that two feeds carry, so that the news stays through a quiet spell.
     """
     leads = (entries.c.user_id == user_id, IS_LEAD)
-    newest = db.scalar(select(func.max(entries.c.story_at)).where(*leads))
+    member = entries.alias()
+    in_another_feed = exists().where(
+        member.c.story_id == entries.c.story_id, member.c.heads.in_([Heads.FEED.value, Heads.FOLDER.value])
+    )
+    latest = select(entries.c.story_at).where(*leads).order_by(entries.c.story_at.desc()).limit(1)
+    newest = db.scalar(latest)
     if newest is None:
         return []
+    newest = db.scalar(latest.where(in_another_feed, entries.c.story_at > newest - _LONGEST_LULL)) or newest
     today = select(entries.c.story_id).where(*leads, entries.c.story_at > newest - FRONT_PAGE_SPAN)
-    member = entries.alias()
     widest = (
         select(member.c.story_id)
         .where(member.c.story_id.in_(today), ~member.c.hidden)

@@ -116,3 +116,13 @@ def test_the_front_page_ranks_the_last_day_by_outlets_and_not_by_feeds(database,
 
     with database.read() as db:
         assert [story.id for story in front_page(db, alice.id)] == [two_outlets, one_outlet]
+
+
+def test_a_lone_late_post_does_not_empty_the_front_page(database, make):
+    alice = make.user()
+    feeds = [make.feed(alice) for _ in range(2)]
+    news = make.story(alice, *(make.item(feed, published=NOON - 50 * HOUR) for feed in feeds))
+    post = make.item(feeds[0])
+
+    with database.read() as db:
+        assert [story.id for story in front_page(db, alice.id)] == [news, post]
