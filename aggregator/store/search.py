@@ -93,7 +93,8 @@ def _matches(
     owner: ColumnElement[int] = entries.c.user_id
     if query.required:
         index = look_up(db, query.required, query.excluded)
-        key = item_id = index.c.item_id
+        key = index.c.item_id
+        item_id: ColumnElement[int] = key
         if on_sqlite:  # the sums leave it one plan: walk the text index, and look up each item's entry
             item_id, owner = item_id + 0, owner + 0
         source = index.join(entries, entries.c.item_id == item_id)

@@ -40,9 +40,10 @@ def feeds_page(request: Request, user: Reader, database: AppDatabase) -> Respons
 
 @router.get("/feeds/health")
 def health_page(request: Request, user: Reader, database: AppDatabase) -> Response:
+    now = utc_now()
     with database.read() as db:
-        feeds = feed_health(db, user.id, utc_now())
-    return render(request, "feeds/health.html", feeds=feeds, section="/feeds/health")
+        feeds = feed_health(db, user.id, now)
+    return render(request, "feeds/health.html", feeds=feeds, now=now, section="/feeds/health")
 
 
 @router.post("/feeds/bulk")
