@@ -15,7 +15,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from aggregator.feeds.urls import clean_url, comparable_url
-from aggregator.values import FeedItem
+from aggregator.values import Enclosure, FeedItem
 
 
 class Marks(NamedTuple):
@@ -33,7 +33,7 @@ class _Guids(Enum):
 
     ALWAYS = auto()
     IF_UNSTABLE = auto()  # no item of this poll kept its guid
-    NEVER = auto()
+    IF_REGENERATED = auto()  # that, and a surer rule has found an item under a new one
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,45 +41,59 @@ class _Rule:
     present: str  # fields that must be there and agree
     equal: str = ""  # fields that must agree, if only by both being absent
     guids: _Guids = _Guids.ALWAYS
-    needs_company: bool = False  # a lone item gives no sign that its link is its own
+    own: str = ""  # fields that no other item shares; a lone item gives no sign of that
+    renewed: str = ""  # a field that the feed has changed on all its items at once
+    same_day: bool = False  # or it may be the next day's notice
+    lone: bool = False  # only in a feed of one item, where `own` cannot be judged
+    minted: bool = False  # the guid cannot be a place in the list
 
 
 # A hash, a UUID or a database's row number, but not a date.
 _MINTED = re.compile(r"[0-9a-f]{12}|(?<!\d)\d{5,7}(?!\d)")
+_SAME_DAY_SECONDS = 20 * 3600
 _RULES = (
     _Rule("guid", "link title date"),  # edited text
     _Rule("date", "link title text"),  # a new guid
     _Rule("title", "link text", _Guids.IF_UNSTABLE),  # a new guid, and a new date or none
-    _Rule("guid link"),
-    _Rule("guid title"),
-    _Rule("guid text"),
-    _Rule("guid", "link date"),
-    _Rule("guid date"),
+    _Rule("guid title text"),
+    _Rule("guid title", "link"),
+    _Rule("guid title date"),
+    _Rule("guid text", "link date"),
+    *(_Rule(f"guid {field}", own=field) for field in Marks._fields[1:]),
+    *(_Rule(f"guid {field}", minted=True) for field in Marks._fields[1:]),
+    _Rule("guid link", lone=True),
+    _Rule("guid date", "link", lone=True),
+    _Rule("guid date text", lone=True),
     _Rule("title date", "link"),
     _Rule("link date text"),
     _Rule("title date text"),  # the site moved
-    _Rule("title text", "date", _Guids.IF_UNSTABLE),
-    _Rule("date text", "link", _Guids.IF_UNSTABLE),
-    _Rule("title", "link date", _Guids.NEVER),
-    _Rule("link title", guids=_Guids.NEVER),
-    _Rule("link text", guids=_Guids.NEVER),
-    _Rule("link date", guids=_Guids.IF_UNSTABLE, needs_company=True),
-    _Rule("link", "date", _Guids.NEVER, needs_company=True),
+    _Rule("link date", own="link date"),  # an edit, where the guid is a hash of the words
+    _Rule("date text", own="date text"),  # a new title, where the guid is a link made from it
+    _Rule("title date", guids=_Guids.IF_UNSTABLE, own="title"),
+    _Rule("title text", "date", _Guids.IF_UNSTABLE, own="title"),
+    _Rule("title", "text", _Guids.IF_UNSTABLE, own="title", renewed="link"),
+    _Rule("title", "link date", _Guids.IF_REGENERATED),
+    _Rule("link title", guids=_Guids.IF_REGENERATED, same_day=True),
+    _Rule("link title", guids=_Guids.IF_REGENERATED, renewed="date"),
+    _Rule("link text", guids=_Guids.IF_REGENERATED, own="text"),
+    _Rule("link date", guids=_Guids.IF_UNSTABLE, own="link"),
+    _Rule("link", guids=_Guids.IF_REGENERATED, own="link", same_day=True),
 )
-_GUID_ALONE = _Rule("guid")  # a live story, rewritten and moved; only for a minted guid
+_GUID_ALONE = _Rule("guid", minted=True)  # a live story, rewritten and moved
 
 
 def marks_of(item: FeedItem) -> Marks:
     guid_url = clean_url(item.guid) if item.guid.startswith("http") else ""
     guid = abs(_digest(comparable_url(guid_url) if guid_url else item.guid)) >> 1
-    # Without its query, where hosts put tokens that expire.
-    files = [comparable_url(each.url.partition("?")[0]) for each in item.enclosures[:1]]
+    # By name alone: hosts put tokens that expire in the query and the folders.
+    files = [each.url for each in item.enclosures[:1]] + [item.image_url]
+    names = "".join(file.partition("?")[0].rpartition("/")[2] for file in files)
     return Marks(
         guid=guid if _MINTED.search(item.guid) else -guid,
         link=_digest(comparable_url(item.url) if item.url else ""),
         title=_digest(item.title.casefold()),
         date=int(item.published.timestamp()) if item.published else 0,
-        text=_digest((item.text or item.image_url) + "".join(file.rpartition("/")[2] for file in files)),
+        text=_digest((item.text or item.image_url) + names),
     )
 
 
@@ -91,17 +105,25 @@ def revision_of(item: FeedItem) -> int:
 
 def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Marks]]:
     """The items with their marks, less those that the document repeats."""
-    seen: set[Marks] = set()
+    seen: set[tuple[Marks, str, tuple[Enclosure, ...]]] = set()
     kept = []
     for item in items:
         marks = marks_of(item)
-        forms = [marks._replace(guid=0) if marks.date else marks]
+        forms = [(marks._replace(guid=0) if marks.date else marks, item.content, item.enclosures)]
         if marks.guid and marks.link:
-            forms.append(marks._replace(date=-1))
+            forms.append((marks._replace(date=-1), "", ()))
         if seen.isdisjoint(forms):
             kept.append((item, marks))
             seen.update(forms)
-    return kept
+    # Items that differ only in their links or files are told apart by those.
+    alike = Counter(marks for _, marks in kept)
+    return [
+        (
+            item,
+            marks if alike[marks] == 1 else marks._replace(text=_digest(f"{item.content}{item.enclosures}")),
+        )
+        for item, marks in kept
+    ]
 
 
 def match(incoming: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int]:
@@ -109,24 +131,47 @@ def match(incoming: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int]:
     exact = {marks: position for position, marks in enumerate(known)}
     matched = {new: exact.pop(marks) for new, marks in enumerate(incoming) if marks in exact}
     guids_hold = not {each[:3] for each in incoming if each.guid}.isdisjoint(each[:3] for each in known)
+    is_lone = len(incoming) == len(known) == 1
+    regenerated = False
     for rule in (*_RULES, _GUID_ALONE):
         if len(matched) in (len(incoming), len(known)):
             break
-        if rule.needs_company and len(incoming) == 1:
+        if (rule.own and is_lone) or (rule.lone and not is_lone):
             continue
-        trust_guids = rule.guids is _Guids.NEVER or (rule.guids is _Guids.IF_UNSTABLE and guids_hold)
-        taken, known_by_key = set(matched.values()), _by_unique_key(known, rule)
+        trust_guids = (rule.guids is not _Guids.ALWAYS and guids_hold) or (
+            rule.guids is _Guids.IF_REGENERATED and not regenerated
+        )
+        taken = set(matched.values())
         found = {
             new: old
-            for key, new in _by_unique_key(incoming, rule).items()
-            if (old := known_by_key.get(key)) is not None and old not in taken and new not in matched
-            if not (trust_guids and len({incoming[new].guid, known[old].guid} - {0}) == 2)
+            for new, old in _pairs(incoming, known, rule)
+            if new not in matched and old not in taken
+            if not (trust_guids and _guids_differ(incoming[new], known[old]))
         }
-        if rule is not _GUID_ALONE:
-            matched |= found
-        elif 2 * len(found) <= len(incoming):  # any more, and the guids name places in the list
-            matched |= {new: old for new, old in found.items() if incoming[new].guid > 0}
+        if rule is _GUID_ALONE and 2 * len(found) > len(incoming):
+            break  # so many would mean that the guids name places in the list
+        matched |= found
+        regenerated |= any(
+            _guids_differ(incoming[new], known[old]) and incoming[new].date == known[old].date
+            for new, old in found.items()
+        )
     return matched
+
+
+def _pairs(incoming: Sequence[Marks], known: Sequence[Marks], rule: _Rule) -> list[tuple[int, int]]:
+    known_by_key = _by_unique_key(known, rule)
+    pairs = [
+        (new, old)
+        for key, new in _by_unique_key(incoming, rule).items()
+        if (old := known_by_key.get(key)) is not None
+        if not rule.minted or incoming[new].guid > 0
+        if not rule.same_day or _on_one_day(incoming[new], known[old])
+    ]
+    if rule.renewed:
+        value = attrgetter(rule.renewed)
+        if len(pairs) < 2 or not set(map(value, incoming)).isdisjoint(map(value, known)):
+            return []
+    return pairs
 
 
 def _by_unique_key(items: Sequence[Marks], rule: _Rule) -> dict[object, int]:
@@ -135,7 +180,19 @@ def _by_unique_key(items: Sequence[Marks], rule: _Rule) -> dict[object, int]:
     key_of = attrgetter(*rule.present.split(), *rule.equal.split())
     keys = [(key_of(marks), at) for at, marks in enumerate(items) if all(marks[field] for field in present)]
     counts = Counter(key for key, _ in keys)
-    return {key: at for key, at in keys if counts[key] == 1}
+    unique: dict[object, int] = {key: at for key, at in keys if counts[key] == 1}
+    for value in map(attrgetter, rule.own.split()):
+        holders = Counter(map(value, items))
+        unique = {key: at for key, at in unique.items() if holders[value(items[at])] == 1}
+    return unique
+
+
+def _guids_differ(one: Marks, other: Marks) -> bool:
+    return bool(one.guid and other.guid and one.guid != other.guid)
+
+
+def _on_one_day(one: Marks, other: Marks) -> bool:
+    return not (one.date and other.date) or abs(one.date - other.date) < _SAME_DAY_SECONDS
 
 
 def _digest(text: str) -> int:

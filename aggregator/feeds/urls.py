@@ -1,7 +1,7 @@
 """Addresses found in feeds: made absolute, and rid of what only tracks the reader."""
 
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
 from aggregator.feeds.decoding import without_controls
 from aggregator.feeds.limits import MAX_URL_LENGTH
@@ -56,11 +56,14 @@ def clean_url(address: str, base: str = "") -> str:
 
 
 def comparable_url(url: str) -> str:
-    """What stays the same when a site moves to https, drops `www.` or hands out session ids."""
+    """What stays the same when a site moves to https, drops `www.`, hands out session ids or respells it."""
     if "=" in url:
         url = _SESSION.sub("", url)
-    host, _, rest = url.partition("://")[2].partition("/")
-    return f"{host.lower().removeprefix('www.')}/{rest.rstrip('/')}"
+    place, _, query = url.partition("://")[2].partition("?")
+    host, _, path = place.partition("/")
+    query = "&".join(sorted(query.split("&")))
+    spelt = f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}?{query}"
+    return unquote_to_bytes(spelt).decode("latin-1") if "%" in spelt or not spelt.isascii() else spelt
 
 
 def without_credentials(url: str) -> str:

@@ -52,6 +52,24 @@ HABITS = {
     ),
     "moves to another domain": lambda n, poll: post(n, guid="", url=f"https://site{poll}.example.org/{n}"),
     "hands out session ids": lambda n, poll: FeedItem(f"{n}", f"http://example.org/?p={n}&PHPSESSID=a{poll}"),
+    "numbers by position under one link": lambda n, poll: post(n, guid=f"{n % 4}", url="http://example.org/"),
+    "numbers by position under one date": lambda n, poll: post(n, guid=f"{n % 4}", published=DAY),
+    "numbers by position over one teaser": lambda n, poll: post(n, guid=f"{n % 4}", text="Read on"),
+    "hashes its words into guids": lambda n, poll: post(
+        n, guid=f"{n}-{poll * (n % 2)}", title=f"{n}/{poll * (n % 2)}"
+    ),
+    "changes its software": lambda n, poll: post(
+        n, guid=f"{poll}-{n}", url=f"http://example.org/{poll}/{n}", text=f"Text {n}, by {poll}"
+    ),
+    "respells its links": lambda n, poll: FeedItem(
+        f"{n}", "http://example.org/" + (f"é?a={n}&b=1", f"%C3%A9?b=1&a={n}")[poll % 2], text=f"{poll}"
+    ),
+    "tells episodes apart by a query": lambda n, poll: FeedItem(
+        "Show", guid=f"e{n}", enclosures=(Enclosure(f"https://example.org/get.mp3?id={n}"),)
+    ),
+    "has only pictures to tell by": lambda n, poll: FeedItem(
+        "Comic", text="Today", image_url=f"https://example.org/{n}.png"
+    ),
     "signs its audio": lambda n, poll: FeedItem(
         "Episode", enclosures=(Enclosure(f"https://example.org/{poll}/{n}.mp3?token={poll}"),)
     ),
@@ -106,3 +124,39 @@ def test_an_unchanged_notice_under_a_new_guid_and_date_is_new_where_guids_hold()
 
 def test_an_item_listed_twice_is_one():
     assert len(distinct([post(1), post(1, guid="again"), post(1, published=DAY), post(2)])) == 2
+
+
+def test_items_that_differ_only_in_their_links_are_all_kept():
+    items = [post(1, guid="", content=f'<a href="https://example.org/{n}">Read</a>') for n in (1, 2)]
+    marks = [each for _, each in distinct(items)]
+
+    assert match(marks[::-1], marks) == {0: 1, 1: 0}
+
+
+@pytest.mark.parametrize("shared", [{"title": "Daily"}, {"text": "Read on"}, {"published": DAY}])
+def test_a_lone_item_needs_more_than_its_label_and_one_field(shared):
+    assert matches([post(1, guid="latest", **shared)], [post(2, guid="latest", **shared)]) == {}
+
+
+@pytest.mark.parametrize(("hours", "expected"), [(2, {0: 0, 1: 1}), (24, {1: 1})])
+def test_without_guids_a_notice_redated_is_an_edit_until_the_next_day(hours, expected):
+    notice, other = post(1, guid=""), post(5, guid="")
+    later = replace(notice, text="High water", published=notice.published + timedelta(hours=hours))
+
+    assert matches([notice, other], [later, other]) == expected
+
+
+def test_an_edit_is_found_where_the_other_items_show_that_guids_are_regenerated():
+    before = [post(n, published=None) for n in (1, 2)]
+    after = [replace(before[0], guid="x", text="Corrected"), replace(before[1], guid="y")]
+
+    assert matches(before, after) == {0: 0, 1: 1}
+
+
+def test_a_set_of_daily_notices_with_new_guids_is_new():
+    before = [post(n) for n in (1, 2)]
+    after = [
+        replace(each, guid=f"{each.guid}b", text=each.guid, published=DAY + timedelta(9)) for each in before
+    ]
+
+    assert matches(before, after) == {}
