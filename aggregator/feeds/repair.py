@@ -6,6 +6,7 @@ from html.entities import html5
 
 from aggregator.errors import FeedError
 from aggregator.feeds.limits import MAX_ENTITY_CHARACTERS, MAX_ENTITY_DEPTH
+from aggregator.feeds.unclosed import close_fields, close_sections, without_open_comments
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<((?:\w{1,20}:)?(?:rss|feed|rdf)|channel)(?=[\s>/])", re.I | re.S)
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|h1|p|div|script)[\s>]", re.I)
@@ -27,7 +28,7 @@ def feed_markup(text: str) -> str:
     root = next((found for found in _ROOT.finditer(text) if found[1]), None)
     if root is None:
         raise _not_a_feed(text)
-    prolog, markup = text[: root.start()], text[root.start() :]
+    prolog, markup = text[: root.start()], close_sections(text[root.start() :])
     end = _last_end_tag(markup, root[1])
     if end < 0 and root[1].lower() == "rss":
         end = _last_end_tag(markup, "channel")  # every item has arrived
@@ -40,7 +41,8 @@ def feed_markup(text: str) -> str:
 
 def mend_markup(markup: str) -> str:
     """Escape stray `&`, `<` and raw HTML, spell out HTML's entities, and declare missing prefixes."""
-    parts = _VERBATIM.split(_TEXT_ELEMENT.sub(_with_one_cdata_section, markup))
+    markup = _TEXT_ELEMENT.sub(_with_one_cdata_section, markup)
+    parts = _VERBATIM.split(close_fields(without_open_comments(markup)))
     parts[::2] = [_mend_part(part) for part in parts[::2]]
     root_end = re.search(r"[\s>/]", parts[0])
     assert root_end is not None

@@ -1,5 +1,6 @@
 """Read well-formed RSS and Atom with lxml, many times quicker than feedparser does."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from html import escape
@@ -72,9 +73,10 @@ def read_well_formed(markup: str, mended: bool = False) -> RawFeed | None:
     is_atom = _name(root) == "feed"
     top = _Children(root)
     channels = [_Children(channel) for channel in top.all("channel")]
-    entries = [entry for parent in (*channels, top) for entry in parent.all("item", "entry")]
+    wrappers = [_Children(each) for parent in (*channels, top) for each in parent.all("items", "entries")]
+    entries = [entry for parent in (*channels, top, *wrappers) for entry in parent.all("item", "entry")]
     check_item_count(len(entries))
-    if not entries and ("<item>" in markup or "<entry>" in markup):
+    if not entries and re.search(r"<(?:item|entry)[\s>]", markup):
         return None  # they are somewhere unusual
     head = channels[0] if channels else top
     logo = next((_Children(image).text("url") for image in head.all("image") or top.all("image")), "")
@@ -97,7 +99,7 @@ def _item(entry: Element, is_atom: bool) -> RawItem:
     replies = [link for link in links if link.get("rel") == "replies" and link.get("type") in _PAGE_TYPES]
     return RawItem(
         title=_title(fields, is_atom),
-        link=fields.text("feedburner:origlink") or _page_link(fields),
+        link=fields.text("feedburner:origlink") or _page_link(fields) or fields.attribute("content", "src"),
         guid=fields.text("guid", "id") or entry.get(_RDF_ABOUT, ""),
         guid_is_link=fields.attribute("guid", "isPermaLink").lower() != "false",
         authors=[_person(each) for each in fields.all("dc:creator", "author", "itunes:author")],

@@ -65,7 +65,7 @@ def test_limits_hold_under_a_memory_cap(cli, settings, make, user, newsroom, see
             reply(f'<!DOCTYPE rss [<!ENTITY e0 "ha">{entities}]>' + channel.format(item.format("&e9;"))),
             "entit",
         ),
-        (reply(channel.format(item.format("<b>" * 100_000 + "</b>" * 100_000))), "deep"),
+        (reply(channel.format("<b>" * 100_000 + "</b>" * 100_000)), "deep"),
         (reply(channel.format("".join(map(item.format, range(50_000))))), "items"),
     ]
     expected = follow_all(make, user, newsroom, faults, seed)

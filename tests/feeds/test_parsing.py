@@ -48,6 +48,44 @@ def test_faults_around_an_item_leave_it_whole(document):
     assert (item.title, item.content) == ("Mill reopens", "<p>At last.</p>")
 
 
+@pytest.mark.parametrize("place", [0, 2])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "<title>A</title><description><![CDATA[<p>Text</description>",
+        "<title>A</title><description><![CDATA[Text]></description>",
+        "<title><![CDATA[A</title><description><![CDATA[Text]]></description>",
+        "<title>A</title><description>Text<!--</description>",
+        "<title>A</title><description>Text",
+        "<title>A<description>Text</description>",
+        "<description><![CDATA[Text]]><title>A</title>",
+    ],
+)
+def test_what_one_item_leaves_open_swallows_no_other(fields, place):
+    items = ["<title>B</title><!-- note --><description><![CDATA[More]]></description>"] * 2
+    expected = [("B", "More")] * 2
+    items.insert(place, fields)
+    expected.insert(place, ("A", "Text"))
+
+    assert [(item.title, item.text) for item in parse(rss(*items)).items] == expected
+
+
+def test_items_in_a_comment_or_quoted_in_a_section_are_not_read():
+    quoted = "<![CDATA[<pre><item><title>B</description></item></pre>]]>"
+    document = rss(f"<title>R&D</title><description>{quoted}</description>")
+
+    assert (
+        only_item(document.replace("<item>", "<!-- <item><title>C</title></item> --><item>", 1)).title
+        == "R&D"
+    )
+
+
+def test_items_both_in_a_wrapper_and_outside_it_are_read():
+    document = PLAIN.replace("</channel>", "<items><item id='2'><title>Weir</title></item></items></channel>")
+
+    assert [item.title for item in parse(document).items] == ["Mill reopens", "Weir"]
+
+
 def test_bare_ampersands_and_html_entities_become_their_characters():
     item = only_item(
         rss(
