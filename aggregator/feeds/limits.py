@@ -5,6 +5,7 @@ from aggregator.errors import FeedError
 MAX_ITEMS = 10_000
 MAX_XML_DEPTH = 256  # libxml2's own limit
 MAX_OPEN_HTML_TAGS = 1_000
+MAX_HTML_ATTRIBUTES = 1_000  # of one tag
 MAX_HTML_DELIMITERS = 200_000
 MAX_ENTITY_CHARACTERS = 1_000_000
 MAX_ENTITY_DEPTH = 8

@@ -5,14 +5,13 @@ with a pattern; the second has the last word on what is safe.
 """
 
 import re
-from collections import Counter
 from html import escape, unescape
 
 import nh3
 
 from aggregator.feeds import media_tags
 from aggregator.feeds.decoding import without_controls
-from aggregator.feeds.limits import MAX_HTML_DELIMITERS, MAX_OPEN_HTML_TAGS
+from aggregator.feeds.html_cost import affordable
 from aggregator.feeds.urls import absolute_url, clean_url
 
 _TAGS = set(
@@ -50,9 +49,8 @@ _ATTRIBUTES = {
 }
 _OTHER_SCHEMES = ("mailto:", "tel:", "magnet:")
 _SCHEMES = {"http", "https", "data", *(scheme[:-1] for scheme in _OTHER_SCHEMES)}
-_NEVER_NESTED = {"p", "br", "hr", "img", "wbr", "col", "source", "track", "input", "meta", "link"}
+_MOST_GROWTH = 8  # escaping makes one character six; more than that is misnested tags, copied
 
-_ANY_TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*)[^<>]*")
 _NOSCRIPT = re.compile(r"</?noscript\b[^<>]*>", re.I)
 _EMPTY_FRAME = re.compile(r"(<iframe\b[^<>]*)/>", re.I)
 _WITH_ADDRESS = re.compile(r'<(a|img|source|video|audio|track|embed|iframe)((?: [^\s=]+="[^"]*")*)>')
@@ -88,13 +86,12 @@ _make_safe = nh3.Cleaner(
 
 
 def sanitise(html: str, base_url: str) -> str:
-    html = without_controls(html)
-    if _has_too_many_delimiters(html) or _nests_too_deep(html):
-        # nh3's time grows with the square of either. The words are kept.
-        return escape(without_controls(unescape(re.sub(r"<[^<>]*>", " ", html))), quote=False).strip()
     # What a page shows without scripts is what a reader needs, often the only real image.
-    html, has_noscript = _NOSCRIPT.subn("", html)
-    html = _EMPTY_FRAME.sub(r"\1></iframe>", html)
+    html, has_noscript = _NOSCRIPT.subn("", without_controls(html))
+    cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", html))
+    regular = _regularise(cheap or "")
+    if cheap is None or len(regular) > _MOST_GROWTH * len(html) + 1000:
+        return _words(html)
     last_image = ""
 
     def rewrite(found: re.Match[str]) -> str:
@@ -115,7 +112,7 @@ def sanitise(html: str, base_url: str) -> str:
             attributes |= {"poster": poster, "controls": "controls", "preload": "none"}
         return _tag(name, attributes)
 
-    safe = _make_safe(_WITH_ADDRESS.sub(rewrite, _regularise(html)))
+    safe = _make_safe(_WITH_ADDRESS.sub(rewrite, regular))
     return without_controls(safe).strip()
 
 
@@ -130,21 +127,5 @@ def _tag(name: str, attributes: dict[str, str]) -> str:
     return f"<{name}{written}>"
 
 
-def _has_too_many_delimiters(html: str) -> bool:
-    return len(html) > MAX_HTML_DELIMITERS and sum(map(html.count, "&>=\xa0")) > MAX_HTML_DELIMITERS
-
-
-def _nests_too_deep(html: str) -> bool:
-    if html.count("<") <= MAX_OPEN_HTML_TAGS:
-        return False
-    unclosed: Counter[str] = Counter()
-    depth = 0
-    for tag in _ANY_TAG.finditer(html):
-        name = tag[2].lower()
-        if name in _NEVER_NESTED or (tag[1] and not unclosed[name]):
-            continue
-        step = -1 if tag[1] else 1
-        unclosed[name] += step
-        if (depth := depth + step) > MAX_OPEN_HTML_TAGS:
-            return True
-    return False
+def _words(html: str) -> str:
+    return escape(without_controls(unescape(re.sub(r"<[^<>]*>", " ", html))), quote=False).strip()

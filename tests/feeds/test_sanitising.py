@@ -103,6 +103,32 @@ def test_markup_past_a_limit_keeps_only_its_words():
     assert sanitise("<div>Wide</div>" * 2000, BASE) == "<div>Wide</div>" * 2000
 
 
+@pytest.mark.parametrize(
+    "costly",
+    [
+        "<p " + " ".join(f"a{n}" for n in range(5000)) + ">",
+        "<span><div></span><table></div></table>" * 2000,
+        '<p><a title="' + "x" * 5000 + '"></p>' + "<p> </p>" * 90,
+        '<p><a title="' + "x" * 5000 + '"></p>' + "<p> </p>" * 900,
+    ],
+    ids=["attributes", "end tags out of turn", "a link copied", "a link copied more"],
+)
+def test_markup_that_costs_the_square_of_its_length_keeps_only_its_words(costly):
+    assert sanitise(f"{costly}<h2>Words</h2>", BASE) == "Words"
+
+
+def test_styling_left_open_is_dropped_and_the_paragraphs_stay():
+    left_open = "".join(f"<b id={n}>" for n in range(200))
+
+    assert sanitise(f"<p>{left_open}</p>" + "<p>x</p>" * 500, BASE) == "<p></p>" + "<p>x</p>" * 500
+
+
+def test_a_long_sloppy_article_keeps_its_markup():
+    html = "<ul>" + '<li><a href="/a"><b>Name</b></a> <i>note</i><br>' * 1500 + "</ul>"
+
+    assert sanitise(html, BASE).count("<b>Name</b></a>") == 1500
+
+
 def test_lead_image_is_not_an_icon():
     assert (
         lead_image(sanitise('<img src="i.png" width="16"><img src="b.png" width="640">', BASE))
