@@ -64,6 +64,9 @@ _RFC_822 = re.compile(r"\w{3}, (\d\d) (\w{3}) (\d{4}) (\d\d:\d\d:\d\d) (?:GMT|([
 _CLOCK = re.compile(
     r"(?:(?<=\d)t)?(?<![\d:+])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
 )
+_DOTTED_CLOCK = re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)\.(\d\d)\b")
+_MORNING = re.compile("上午|午前|오전")
+_AFTERNOON = re.compile("下午|午後|오후")
 _OFFSET = re.compile(r" ?(?:gmt|utc?)? ?([+-])(\d\d?):?(\d\d)?(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)")
 _DAY_FIRST = re.compile(
@@ -100,14 +103,14 @@ def _read(text: str) -> datetime | None:
             return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
         except ValueError:
             pass
-    written, text = text, _folded(text)
+    written, text = text, _DOTTED_CLOCK.sub(r"\1:\2:\3", _folded(text))
     clock = _CLOCK.search(text)
     day = _day(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text)
     if day is None or clock is None:
         return day
     hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
-    if clock[4]:
-        hour = hour % 12 + (12 if clock[4] == "p" else 0)
+    if clock[4] or _MORNING.search(text) or _AFTERNOON.search(text):
+        hour = hour % 12 + (12 if clock[4] == "p" or _AFTERNOON.search(text) else 0)
     if hour > 24 or minute > 59 or second > 60:
         return None
     local = day + timedelta(hours=hour, minutes=minute, seconds=second)

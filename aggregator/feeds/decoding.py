@@ -22,7 +22,15 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
-_ALIASES = {"windows-874": "cp874", "windows-31j": "cp932", "sjis": "cp932", "iso-8859-8-i": "iso8859-8"}
+_ALIASES = {
+    "windows-874": "cp874",
+    "windows-31j": "cp932",
+    "sjis": "cp932",
+    "iso-8859-8-i": "iso8859-8",
+    "latin-9": "iso8859-15",
+    "win-1250": "cp1250",
+    "win-1251": "cp1251",
+}
 _LEGACY_FAMILIES = ("cp", "iso", "gb", "big5", "euc", "koi8", "mac", "shift")
 _DECLARED = re.compile(
     rb"""<(?:\?xml[^>]{0,200}?encoding|meta[^>]{0,200}?charset)\s*=\s*["']?([\w.:-]+)""", re.I
@@ -75,7 +83,7 @@ def _decode(body: bytes, content_type: str) -> str:
     sample = mixed[:_SAMPLE]
     stray = len(_UNDECODED.findall(sample))
     sound = len(sample) - len(sample.encode("ascii", "ignore")) - stray
-    if sound <= 2 * stray and (encoding := _first_that_fits(body, labels) or _guess(body[:_SAMPLE])):
+    if sound <= 2 * stray and (encoding := _legacy_encoding(body[:_SAMPLE], labels)):
         return body.decode(encoding, "replace")
     return _UNDECODED.sub(lambda found: _WINDOWS[ord(found[0]) - 0xDC00], mixed)
 
@@ -105,12 +113,17 @@ def _legacy_labels(body: bytes, content_type: str) -> list[str]:
     return sorted(labels, key=lambda name: name == "cp1252")  # often just a server's default
 
 
-def _first_that_fits(body: bytes, labels: list[str]) -> str:
-    return min(labels, key=lambda name: body[:_SAMPLE].decode(name, "replace").count("\ufffd"), default="")
+def _legacy_encoding(sample: bytes, labels: list[str]) -> str:
+    best = min(labels, key=lambda name: sample.decode(name, "replace").count("\ufffd"), default="")
+    if best == "iso8859-2" and re.search(rb"[\x8a\x8c-\x8f\x9a\x9c-\x9f]", sample):
+        return "cp1250"  # its letters, where the named standard has only controls
+    # Latin-1 is a template's default, and no language that uses it has words of accents alone.
+    is_doubtful = not best or (best == "cp1252" and len(re.findall(rb"[\xc0-\xff]{5,}", sample)) > 2)
+    return (is_doubtful and _guess(sample)) or best
 
 
 def _guess(sample: bytes) -> str:
-    """The encoding of unlabelled text in a script other than Latin, whose high bytes come in runs."""
+    """The encoding of text in a script other than Latin, whose high bytes come in runs."""
     high = len(re.findall(rb"[\x80-\xff]", sample))
     if 2 * sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample))) < high:
         return ""

@@ -17,8 +17,9 @@ from aggregator.feeds.limits import MAX_FOLDER_DEPTH, MAX_LIST_MEGABYTES, MAX_LI
 from aggregator.feeds.repair import resolve_references
 from aggregator.feeds.urls import absolute_url, without_credentials
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_OUTLINE = re.compile(r"<(/?)outline(?=[\s/>])", re.I)
+# A comment starts outside a tag: `<!--` in a name is part of the name.
+_COMMENT = re.compile(r"(?:\A|(?<=>))\s*<!--.*?(?:-->|\Z)", re.S)
+_OUTLINE = re.compile(r"<(/?)(?:\w{1,20}:)?outline(?=[\s/>])", re.I)
 # A value ends at the quote that the next attribute or the end of the tag follows.
 _ATTRIBUTE = re.compile(
     r"""\s*([\w:.-]+)\s*=\s*(?:(["'])(.*?)\2(?=\s*[\w:.-]{1,40}\s*=\s*["']|\s+[\w:.-]{1,40}=|\s*/?\s*>)"""
@@ -49,7 +50,7 @@ def read_feed_list(data: bytes) -> FeedList:
     if data.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise InputError("The file is an archive. Unpack it and import the OPML file inside.")
     text = decode(data)
-    is_opml = bool(re.search(r"<(?:opml|outline)[\s/>]", text, re.I))
+    is_opml = bool(re.search(r"<(?:\w{1,20}:)?(?:opml|outline)[\s/>]", text, re.I))
     if not is_opml and re.search(r"<(?:\?xml|!doctype|html|rss|feed)\b", text, re.I):
         raise InputError("The file is a feed or a web page, not OPML or a list of addresses.")
     found = FeedList()
@@ -57,17 +58,18 @@ def read_feed_list(data: bytes) -> FeedList:
     for count, entry in enumerate(_outlines(text) if is_opml else _lines(text), 1):
         if count > MAX_LISTED_FEEDS:
             raise InputError(f"The file lists more than {MAX_LISTED_FEEDS:,} entries.")
-        url = feed_address(entry.url)
+        url = feed_address(entry.url.replace("&amp;", "&"))  # escaped twice
         if not url:
             found.notes.append(f"Skipped {_named(entry)}: {_fault(entry)}.")
         elif first := kept.get(url):
+            first = kept[url] = replace(first, folder=first.folder or entry.folder)
             place = f"in “{first.folder}”" if first.folder else "outside any folder"
             found.notes.append(f"Merged {_named(entry)}: it is listed more than once, and is kept {place}.")
         else:
             kept[url] = replace(entry, url=url, title="" if entry.title == entry.url else entry.title)
     if not kept and not is_opml:
         raise InputError("The file holds no feeds: it is neither OPML nor a list of addresses, one a line.")
-    if is_opml and not re.search(r"</(?:opml|body)\s*>|<body\s*/>", text, re.I):
+    if is_opml and not re.search(r"</(?:\w{1,20}:)?(?:opml|body)\s*>|<body\s*/>", text, re.I):
         found.notes.append("The file is cut off before its end; any feeds after the cut are missing.")
     found.feeds = list(kept.values())
     return found

@@ -23,6 +23,8 @@ def read(text, encoding="utf-8"):
         (f"<OUTLINE text='Jo's loom' xmlUrl='{A}'></OUTLINE>", "Jo's loom"),
         (f'<outline text="The "Loom" & caf&eacute; <3" xmlUrl="{A}" />', 'The "Loom" & café <3'),
         (f'<outline text="Loom" description="See <a href="/x">this</a>" xmlUrl="{A}"/>', "Loom"),
+        (f'<outline text="a <!-- b" xmlUrl="{A}"/>', "a <!-- b"),
+        (f'<o:outline text="Loom" xmlUrl="{A}"></o:outline>', "Loom"),
         (f'<outline\n text = "Loom"\n type=rss url="{A}"/>', "Loom"),
         (f'<outline text="Loom" xmlUrl="feed:{A}">', "Loom"),
         (f'<outline text="Loom" xmlUrl="{A}"><outline type="podcast-episode" url="{B}"/></outline>', "Loom"),
@@ -43,6 +45,13 @@ def test_nested_folders_in_any_encoding(encoding):
     found = read(opml(f'{nested}<outline category="/Tea,/Other" xmlUrl="{B}"/>'), encoding)
 
     assert [feed.folder for feed in found.feeds] == ["Küche/Brot", "Tea"]
+
+
+def test_a_feed_listed_loose_and_in_a_folder_takes_the_folder():
+    loose, filed = f'<outline xmlUrl="{A}?x=1&amp;amp;y=2"/>', f'<outline xmlUrl="{A}?x=1&y=2"/>'
+    twice = f'{loose}<outline text="Tea">{filed}</outline>'
+
+    assert read(opml(twice)).feeds == [ListedFeed(f"{A}?x=1&y=2", folder="Tea")]
 
 
 def test_every_entry_left_out_is_explained():
