@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from html import escape
 
+from aggregator.api.other_sources import also_reported_by
 from aggregator.clock import utc_now
 from aggregator.store import sync
 from aggregator.store.app_passwords import AppLogin
@@ -16,7 +16,6 @@ from aggregator.store.stories import Entry, load_entries, load_stories
 from aggregator.store.subscriptions import Subscription, list_subscriptions
 from aggregator.store.sync import Stream
 
-MAX_LINKS = 30
 # An entry older than this is in a backlog, or no worker is running: waiting would not help.
 _JUST_ARRIVED = timedelta(seconds=15)
 _LONGEST_WAIT = timedelta(seconds=5)
@@ -60,7 +59,7 @@ class SyncAccount:
         items = []
         for entry in entries:
             others = [other for other in members.get(entry.story_id, ()) if other.id != entry.id]
-            html = (fetched.get(entry.item_id) or bodies[entry.item_id].content) + _also_reported_by(others)
+            html = (fetched.get(entry.item_id) or bodies[entry.item_id].content) + also_reported_by(others)
             updated_at = max([entry.edited_at or entry.published_at, *(each.arrived_at for each in others)])
             items.append(SyncItem(entry, html, entry.id in unread, updated_at))
         return items
@@ -98,17 +97,3 @@ class SyncAccount:
         if new:
             with self.database.write() as db:
                 sync.pin_leads(db, new)
-
-
-def _also_reported_by(others: Sequence[Entry]) -> str:
-    if not others:
-        return ""
-    lines = []
-    for other in others[:MAX_LINKS]:
-        title = (
-            f'<a href="{escape(other.url)}">{escape(other.title)}</a>' if other.url else escape(other.title)
-        )
-        lines.append(f"<li>{escape(other.source)}: {title}</li>")
-    if len(others) > MAX_LINKS:
-        lines.append(f"<li>and {len(others) - MAX_LINKS} more</li>")
-    return f"<hr><p><strong>Also reported by</strong></p><ul>{''.join(lines)}</ul>"

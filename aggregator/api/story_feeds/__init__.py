@@ -1,0 +1,1 @@
+"""Views published as Atom and JSON Feed, one entry for each story."""

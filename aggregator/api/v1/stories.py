@@ -1,0 +1,128 @@
+"""Stories, their state, and why their items are together."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from aggregator.api.credentials import AppUser
+from aggregator.api.dependencies import AppDatabase
+from aggregator.api.v1.shapes import Input, Shape, Story
+from aggregator.clock import utc_now
+from aggregator.errors import InputError
+from aggregator.jobs.reasons import Label, story_reasons
+from aggregator.search.query import parse_query
+from aggregator.store import marks, stories, views
+from aggregator.store.search import Place, search
+from aggregator.store.tags import tag_name
+
+Limit = Annotated[int, Query(ge=1, le=200, description="Up to 200.")]
+Cursor = Annotated[str | None, Query(description="The last page's next.")]
+
+_KINDS = {
+    Label.LEAD: "lead",
+    Label.SAME_ADDRESS: "same_address",
+    Label.SAME_TEXT: "same_text",
+    Label.REPORT: "report",
+    Label.MERGED: "merged",
+}
+
+router = APIRouter(tags=["Stories"])
+
+
+class Stories(Shape):
+    stories: list[Story]
+    next: str | None
+    """The cursor of the next page, or null on the last."""
+
+
+class StoryChange(Input):
+    """What is left out stays as it is."""
+
+    read: bool | None = None
+    """False also ends muting."""
+    muted: bool | None = None
+
+
+class Reason(Shape):
+    """Why an item is in its story."""
+
+    item_id: int
+    kind: str
+    """One of lead, same_address, same_text, report and merged. More may be added."""
+    compared_with: int | None
+    """The item that brought it in."""
+    sentence: str
+    """For people: its wording may change."""
+
+
+class Reasons(Shape):
+    reasons: list[Reason]
+
+
+@router.get("/stories")
+def list_stories(
+    user: AppUser,
+    database: AppDatabase,
+    state: Literal["unread", "all", "starred"] = "unread",
+    feed_id: int | None = None,
+    folder_id: int | None = None,
+    tag: str | None = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Stories:
+    """Stories, the latest first. Give at most one of feed_id, folder_id and tag."""
+    if [feed_id, folder_id, tag].count(None) < 2:
+        raise InputError("Give at most one of feed_id, folder_id and tag.")
+    view = views.View(state, folder_id, feed_id, None if tag is None else tag_name(tag))
+    with database.read() as db:
+        page = views.list_stories(db, user.id, view, views.Cursor.parse(cursor) if cursor else None, limit)
+        found = Story.of_each(db, user.id, page.stories)
+    return Stories(stories=found, next=str(page.next) if page.next else None)
+
+
+@router.get("/search")
+def search_stories(
+    user: AppUser,
+    database: AppDatabase,
+    q: Annotated[str, Query(description="As in the search box.")],
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Stories:
+    """Stories with an item that matches."""
+    with database.read() as db:
+        page = search(db, user.id, parse_query(q), Place.parse(cursor) if cursor else None, limit)
+        found = Story.of_each(db, user.id, [hit.story for hit in page.hits])
+    return Stories(stories=found, next=str(page.next) if page.next else None)
+
+
+@router.get("/stories/{story_id}")
+def get_story(user: AppUser, database: AppDatabase, story_id: int) -> Story:
+    """One story. The id of any of its items works too."""
+    with database.read() as db:
+        return Story.of_each(db, user.id, [stories.get_story(db, user.id, story_id)])[0]
+
+
+@router.patch("/stories/{story_id}")
+def change_story(user: AppUser, database: AppDatabase, story_id: int, change: StoryChange) -> Story:
+    """Mark a story read or unread, or mute it."""
+    with database.write() as db:
+        if change.read:
+            marks.mark_stories_read(db, user.id, [story_id], utc_now())
+        elif change.read is not None:
+            marks.mark_stories_unread(db, user.id, [story_id])
+        if change.muted is not None:
+            marks.mute_stories(db, user.id, [story_id], change.muted)
+    return get_story(user, database, story_id)
+
+
+@router.get("/stories/{story_id}/reasons")
+def get_reasons(user: AppUser, database: AppDatabase, story_id: int) -> Reasons:
+    """Why each item is in the story."""
+    with database.read() as db:
+        found = story_reasons(db, stories.get_story(db, user.id, story_id))
+    return Reasons(
+        reasons=[
+            Reason(item_id=key, kind=_KINDS[each.label], compared_with=each.other_id, sentence=each.sentence)
+            for key, each in found.items()
+        ]
+    )

@@ -1,0 +1,56 @@
+"""Text from feeds, made short and safe enough for a mail."""
+
+import re
+from typing import NamedTuple
+
+from aggregator.store.stories import Entry, Story
+
+MAX_SOURCES = 25
+_MAX_URL_LENGTH = 1000
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Feeds often call themselves "The Paper - World news, sport and more".
+_TAGLINE = re.compile(r" [-–—|>:]+ |: ")
+
+
+class Source(NamedTuple):
+    name: str
+    url: str  # may be empty
+
+
+def clip(text: str, length: int) -> str:
+    """One line of at most `length` characters, cut between words if there are any."""
+    line = " ".join(_CONTROL.sub(" ", text).split())
+    if len(line) <= length:
+        return line
+    words = line[:length].rpartition(" ")[0]
+    return (words if len(words) > length // 2 else line[: length - 1]).rstrip(" ,;:.-–—|") + "…"
+
+
+def link_of(entry: Entry) -> str:
+    url = _CONTROL.sub("", entry.url).replace(" ", "%20")
+    return (
+        url
+        if url.lower().startswith(("http://", "https://")) and len(url.encode()) <= _MAX_URL_LENGTH
+        else ""
+    )
+
+
+def extract(story: Story, length: int) -> str:
+    """The first summary that says more than its headline."""
+    summaries = (entry.summary for entry in story.entries if entry.summary.strip() not in entry.title)
+    return clip(next(summaries, ""), length)
+
+
+def sources(story: Story) -> list[Source]:
+    """One for each feed, the lead's first."""
+    first: dict[int, Entry] = {}
+    for entry in story.entries:
+        first.setdefault(entry.subscription_id, entry)
+    return [Source(feed_name(entry.source), link_of(entry)) for entry in first.values()]
+
+
+def feed_name(title: str) -> str:
+    """A feed with no title goes by its address, whose path may hold a key."""
+    if "://" in title:
+        title = re.split("[/?]", title.partition("://")[2])[0].rpartition("@")[2]
+    return clip(_TAGLINE.split(title)[0] or title if len(title) > 32 else title, 32)

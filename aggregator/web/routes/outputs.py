@@ -1,0 +1,107 @@
+"""Publishing feeds and setting up webhooks."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
+from aggregator.clock import utc_now
+from aggregator.errors import FetchError, InputError
+from aggregator.feeds.urls import absolute_url
+from aggregator.jobs.webhook_messages import ping_body, post
+from aggregator.rules import Condition, Field
+from aggregator.search.query import parse_query, tidy_query
+from aggregator.store import webhooks
+from aggregator.store.output_feeds import Kind, create_output_feed, list_output_feeds, revoke_output_feed
+from aggregator.store.subscriptions import by_folder, list_subscriptions
+from aggregator.store.tags import list_tags, tag_name
+from aggregator.web.rendering import redirect, render
+from aggregator.web.visitor import Reader
+
+PAGE = "/settings/outputs"
+
+router = APIRouter(prefix=PAGE)
+
+
+@router.get("")
+def show(request: Request, user: Reader, database: AppDatabase, site_url: SiteUrl) -> Response:
+    with database.read() as db:
+        feeds, hooks = list_output_feeds(db, user.id), webhooks.list_webhooks(db, user.id)
+        folders, tags = by_folder(list_subscriptions(db, user.id)), list_tags(db, user.id)
+    views = [
+        ("all", "All stories"),
+        ("starred", "Starred stories"),
+        *((f"folder:{folder.id}", f"Folder: {folder.name}") for folder in folders if folder.id),
+        *((f"tag:{tag.name}", f"Tag: {tag.name}") for tag in tags),
+        ("search", "A search"),
+    ]
+    return render(
+        request, "settings/outputs.html", feeds=feeds, webhooks=hooks, views=views, site_url=site_url
+    )
+
+
+@router.post("/feeds")
+def publish(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    view: Annotated[str, Form(max_length=100)],
+    q: Annotated[str, Form()] = "",
+) -> Response:
+    with database.write() as db:
+        match view.split(":", 1):
+            case [Kind.ALL | Kind.STARRED]:
+                create_output_feed(db, user.id, Kind(view), utc_now())
+            case [Kind.FOLDER, key] if key.isdecimal():
+                create_output_feed(db, user.id, Kind.FOLDER, utc_now(), folder_id=int(key))
+            case [Kind.TAG, name]:
+                create_output_feed(db, user.id, Kind.TAG, utc_now(), words=tag_name(name))
+            case [Kind.SEARCH] if parse_query(q):
+                create_output_feed(db, user.id, Kind.SEARCH, utc_now(), words=tidy_query(q))
+            case _:
+                raise InputError("Choose which stories to publish. A search needs words to look for.")
+    return redirect(request, PAGE, "Published. Give either address to your other reader.")
+
+
+@router.post("/feeds/{output_id}/revoke")
+def revoke(request: Request, user: Reader, database: AppDatabase, output_id: int) -> Response:
+    with database.write() as db:
+        revoke_output_feed(db, user.id, output_id)
+    return redirect(request, PAGE, "That feed's addresses no longer work.")
+
+
+@router.post("/webhooks")
+def add_webhook(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    url: Annotated[str, Form()],
+    field: Annotated[Field, Form()] = Field.TITLE,
+    pattern: Annotated[str, Form()] = "",
+    is_regex: Annotated[bool, Form()] = False,
+) -> Response:
+    if not (address := absolute_url(url)):
+        raise InputError("Give the webhook an address such as https://example.org/hook.")
+    with database.write() as db:
+        webhooks.create_webhook(db, user.id, address, Condition(field, pattern.strip(), is_regex))
+    return redirect(request, PAGE, "The webhook will hear of stories that arrive from now on.")
+
+
+@router.post("/webhooks/{webhook_id}/test")
+def test_webhook(
+    request: Request, user: Reader, database: AppDatabase, settings: AppSettings, webhook_id: int
+) -> Response:
+    with database.read() as db:
+        webhook, now = webhooks.get_webhook(db, user.id, webhook_id), utc_now()
+    try:
+        post(settings, user, webhook, webhooks.new_message_id(), ping_body(now), now)
+    except FetchError as error:
+        return redirect(request, PAGE, f"The test failed. {error}", failed=True)
+    return redirect(request, PAGE, "The receiver accepted the test.")
+
+
+@router.post("/webhooks/{webhook_id}/delete")
+def delete_webhook(request: Request, user: Reader, database: AppDatabase, webhook_id: int) -> Response:
+    with database.write() as db:
+        webhooks.delete_webhook(db, user.id, webhook_id)
+    return redirect(request, PAGE, "The webhook is deleted.")

@@ -1,0 +1,123 @@
+import pytest
+from jsonschema import validate as check_json
+from openapi_spec_validator import validate
+
+from aggregator.clock import utc_now
+from aggregator.jobs.corrections import merge
+from aggregator.store.app_passwords import create_app_password
+from tests.support.http import Server, rss
+
+# Released: each of these must stay for ever.
+FIELDS = {
+    "Feed": "id url title site_url folder_id folder paused preferred unread error",
+    "Item": "id story_id feed_id source title url author summary published enclosures read starred tags",
+    "Story": "id title url updated read muted starred independent_sources items",
+    "Reason": "item_id kind compared_with sentence",
+}
+
+
+@pytest.fixture
+def api(site):
+    client = site.stranger()
+    with site.database.write() as db:
+        client.headers["authorization"] = f"Bearer {create_app_password(db, site.user, 'Script', utc_now())}"
+    client.base_url = f"{site.url}/api/v1"
+    return client
+
+
+def test_document_is_valid_and_describes_the_replies(api, site, make):
+    story = make.item(make.feed(site.user))
+    document = api.get("/openapi.json").json()
+    validate(document)
+
+    for name, fields in FIELDS.items():
+        assert set(fields.split()) <= set(document["components"]["schemas"][name]["required"])
+    for path, methods in document["paths"].items():
+        schema = methods["get"]["responses"]["200"]["content"]["application/json"]["schema"]
+        reply = api.get(path.format(feed_id=1, story_id=story, item_id=story), params={"q": "article"})
+        check_json(reply.json(), schema | {"components": document["components"]})
+        assert path in api.get("/docs").text
+
+
+def test_feed_is_added_changed_and_removed(api):
+    with Server() as server:
+        url = server.add("/feed", rss("One", "Two"))
+        added, again = (api.post("/feeds", json={"url": url, "folder": "News"}) for _ in range(2))
+        missing = api.post("/feeds", json={"url": server.url("/nothing")})
+    assert [each.status_code for each in (added, again, missing)] == [201, 200, 400]
+    assert (added.json()["folder"], added.json()["unread"]) == ("News", 2)
+
+    path = f"/feeds/{added.json()['id']}"
+    changed = api.patch(path, json={"title": "Mine", "paused": True}).json()
+    assert changed == added.json() | {"title": "Mine", "paused": True}
+    assert api.get("/feeds").json() == {"feeds": [changed]}
+
+    assert api.delete(path).status_code == 204
+    assert api.get(path).status_code == 404
+
+
+@pytest.mark.parametrize(("path", "query"), [("/stories", {}), ("/search", {"q": "article"})])
+def test_stories_are_paged(path, query, api, site, make):
+    feed = make.feed(site.user)
+    ids = [make.item(feed) for _ in range(3)]
+
+    first = api.get(path, params=query | {"limit": 2}).json()
+    last = api.get(path, params=query | {"limit": 2, "cursor": first["next"]}).json()
+
+    assert [story["id"] for story in first["stories"] + last["stories"]] == ids[::-1]
+    assert last["next"] is None
+
+
+def test_items_come_in_order_of_arrival(api, site, make):
+    feed = make.feed(site.user)
+    first, second = make.item(feed), make.item(feed, text="Hello")
+
+    (item,) = api.get("/items", params={"after": first}).json()["items"]
+
+    assert (item["id"], item["content"], item["published"]) == (
+        second,
+        "<p>Hello</p>",
+        "2026-03-02T12:00:00Z",
+    )
+
+
+def test_state_changes_and_a_merged_id_still_works(api, site, make, database):
+    first, second = (make.item(make.feed(site.user)) for _ in range(2))
+    with database.write() as db:
+        merge(db, site.user.id, first, second, utc_now())
+
+    def listed(**query):
+        return [story["id"] for story in api.get("/stories", params=query).json()["stories"]]
+
+    assert api.patch(f"/stories/{second}", json={"read": True}).json()["id"] == first
+    assert (listed(), listed(state="all")) == ([], [first])
+    assert api.patch(f"/stories/{first}", json={"read": False, "muted": True}).json()["muted"]
+    assert not api.patch(f"/stories/{first}", json={"muted": False}).json()["read"]
+
+    api.patch(f"/items/{second}", json={"starred": True, "tags": ["a", "b"]})
+    assert api.patch(f"/items/{second}", json={"tags": ["b"]}).json()["tags"] == ["b"]
+    assert listed(state="starred") == listed(tag="b") == [first]
+    assert not api.patch(f"/items/{second}", json={"starred": False}).json()["starred"]
+
+    reasons = api.get(f"/stories/{first}/reasons").json()["reasons"]
+    assert [(each["kind"], each["compared_with"]) for each in reasons] == [("lead", None), ("merged", first)]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status"),
+    [
+        ("GET", "/stories?limit=1000", None, 422),
+        ("GET", "/stories?cursor=x", None, 400),
+        ("GET", "/stories?tag=a&feed_id=1", None, 400),
+        ("GET", f"/items/{10**30}", None, 404),
+        ("PATCH", f"/stories/{10**30}", '{"read": true}', 404),
+        ("PATCH", "/stories/1", '{"raed": true}', 422),
+        ("PATCH", "/stories/1", "{", 422),
+        ("PATCH", "/feeds/1", '{"title": "\\u0000"}', 422),
+        ("POST", "/feeds", '{"url": "\\ud800"}', 422),
+    ],
+)
+def test_bad_request_gets_a_json_error(method, path, body, status, api):
+    reply = api.request(method, path, content=body, headers={"content-type": "application/json"})
+
+    assert reply.status_code == status and isinstance(reply.json()["detail"], str)
