@@ -12,7 +12,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from aggregator.errors import InputError, StorageError
 from aggregator.settings import Settings
-from aggregator.store.shared_locks import SharedLocks
+from aggregator.store.shared_locks import LockConnection, LockFile, SharedLocks
 
 __all__ = ["Connection", "Database", "sqlite_path"]
 
@@ -37,7 +37,9 @@ class Database:
         self.engine, self.where = (
             (_sqlite_engine(self.path), str(self.path)) if self.path else _postgresql_engine(address)
         )
-        self.locks = None if self.path else SharedLocks(self.engine)
+        self.locks = SharedLocks(
+            LockFile(self.path.with_name("hosts.lock")) if self.path else LockConnection(self.engine)
+        )
         # SQLite's busy handler sleeps and retries; a lock wakes this process's writers at once.
         self._write_turn = threading.Lock()
 
@@ -72,8 +74,7 @@ class Database:
             db.commit()
 
     def close(self) -> None:
-        if self.locks:
-            self.locks.close()
+        self.locks.close()
         self.engine.dispose()
 
     def _begin_writing(self, db: Connection, wait_seconds: float, silent_seconds: float) -> None:

@@ -1,30 +1,33 @@
-"""Brief locks among all the processes that use one PostgreSQL database.
+"""Brief locks among all the processes that use one database.
 
-Unlike a lease, one costs no write and waits for no writer, and it ends with its process's connection.
+Unlike a lease, one costs no write and waits for no writer, and it ends with its process. They serve
+politeness, so a lock that cannot be asked for counts as granted.
 """
 
+import fcntl
+import os
 import threading
 from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
 
 from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-# The server ends a connection that is silent for this long, so a frozen process loses its locks.
+# PostgreSQL ends a connection that is silent for this long, so a frozen process loses its locks.
 _SILENCE_SECONDS = 60
 
 
 class SharedLocks:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, keeper: "LockFile | LockConnection") -> None:
+        self._keeper = keeper
         self._turn = threading.Lock()
-        self._db: Connection | None = None
+        self._held: set[str] = set()  # the keeper would grant them to this process again
         self._delayed: dict[str, threading.Timer] = {}
-        self._held: set[str] = set()  # the server would grant them to this connection again
 
     def try_lock(self, name: str) -> bool:
-        """While the server cannot be reached, only this process's own locks count."""
         with self._turn:
-            if name in self._held or not self._is_granted(name):
+            if name in self._held or not self._keeper.try_lock(_key(name)):
                 return False
             self._held.add(name)
             return True
@@ -33,11 +36,7 @@ class SharedLocks:
         with self._turn:
             self._held.discard(name)
             self._delayed.pop(name, None)
-            if self._db:
-                try:
-                    self._db.execute(select(func.pg_advisory_unlock(func.hashtextextended(name, 0))))
-                except SQLAlchemyError:
-                    self._disconnect()
+            self._keeper.unlock(_key(name))
 
     def unlock_later(self, name: str, seconds: float) -> None:
         with self._turn:
@@ -50,16 +49,67 @@ class SharedLocks:
         for timer in delayed:
             timer.join()
         with self._turn:
-            self._disconnect()
+            self._keeper.close()
 
-    def _is_granted(self, name: str) -> bool:
-        attempt = select(func.pg_try_advisory_lock(func.hashtextextended(name, 0)))
+
+def _key(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(), digest_size=7).digest())
+
+
+class LockFile:
+    """For one machine: each lock is a byte far past the end of an empty file."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._file: int | None = None
+
+    def try_lock(self, key: int) -> bool:
+        try:
+            if self._file is None:
+                self._file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, key)
+        except OSError as error:
+            return self._file is None or not isinstance(error, BlockingIOError | PermissionError)
+        return True
+
+    def unlock(self, key: int) -> None:
+        if self._file is not None:
+            with suppress(OSError):
+                fcntl.lockf(self._file, fcntl.LOCK_UN, 1, key)
+
+    def close(self) -> None:
+        if self._file is not None:
+            os.close(self._file)
+            self._file = None
+
+
+class LockConnection:
+    """PostgreSQL's advisory locks, on a connection of their own."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._db: Connection | None = None
+
+    def try_lock(self, key: int) -> bool:
         for _ in range(2):  # the server may have ended the first connection
             try:
-                return bool(self._connected().scalar(attempt))
+                return bool(self._connected().scalar(select(func.pg_try_advisory_lock(key))))
             except SQLAlchemyError:
-                self._disconnect()
+                self.close()
         return True
+
+    def unlock(self, key: int) -> None:
+        if self._db:
+            try:
+                self._db.execute(select(func.pg_advisory_unlock(key)))
+            except SQLAlchemyError:
+                self.close()
+
+    def close(self) -> None:
+        if self._db:
+            with suppress(SQLAlchemyError):
+                self._db.close()
+            self._db = None
 
     def _connected(self) -> Connection:
         if self._db is None:
@@ -67,9 +117,3 @@ class SharedLocks:
             self._db.detach()  # so that closing it ends its locks
             self._db.exec_driver_sql(f"SET idle_session_timeout = '{_SILENCE_SECONDS}s'")
         return self._db
-
-    def _disconnect(self) -> None:
-        if self._db:
-            with suppress(SQLAlchemyError):
-                self._db.close()
-            self._db = None

@@ -11,13 +11,17 @@ from itertools import pairwise
 import pytest
 
 from aggregator.clock import utc_now
-from aggregator.jobs import leases, score_items
+from aggregator.jobs import digest, leases, score_items
+from aggregator.jobs.digest_settings import change_plan
 from aggregator.jobs.group import group_items
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.scheduler import Scheduler, Task
 from aggregator.jobs.tasks import TASKS
+from aggregator.store.digests import Plan
 from aggregator.store.migrate import open_database
+from tests.support.factory import NOON
 from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
+from tests.support.mail import mail_server
 from tests.support.newsroom import Newsroom
 from tests.support.workers import eventually, kill_with_children, on_host, working
 
@@ -132,6 +136,29 @@ def test_workers_that_both_think_they_hold_the_lease_split_no_story(settings, da
         assert first.result() == 0
 
     assert room.stories() == [ferry, comet, choir]
+
+
+def test_a_digest_on_its_way_is_not_sent_by_another_host(settings, database, make, monkeypatch):
+    user, evening, send = make.user(is_admin=True), NOON.replace(hour=18), digest.send_mail
+    with database.write() as db:
+        change_plan(db, user, Plan(True, "alice@example.org", 18 * 60), NOON)
+    make.item(make.feed(user))
+
+    with mail_server() as mailbox, closing(open_database(settings)) as other:
+        tick_elsewhere = partial(
+            digest.send_due_digests, other, on_host(mailbox.used_by(settings), "b"), evening
+        )
+
+        def send_slowly(*arguments):
+            monkeypatch.setattr(digest, "send_mail", send)
+            tick_elsewhere()
+            send(*arguments)
+
+        monkeypatch.setattr(digest, "send_mail", send_slowly)
+        digest.send_due_digests(database, mailbox.used_by(settings), evening)
+        tick_elsewhere()
+
+    assert len(mailbox.offered) == 1
 
 
 def test_the_feeds_of_a_worker_killed_on_another_host_are_taken_up(
