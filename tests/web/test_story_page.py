@@ -13,6 +13,7 @@ from tests.support.grouped_reports import CHOIR, FERRY
 from tests.support.http import Server, rss
 from tests.support.pages import article
 from tests.support.reading import document, headlines, press, texts
+from tests.support.web import serving
 
 PREFERENCES = {"strictness": "balanced", "time_zone": "UTC", "layout": "list", "theme": "system"}
 
@@ -164,3 +165,20 @@ def test_ages_are_true_across_a_clock_change(minutes, words):
     now = datetime(2026, 3, 29, 2, tzinfo=UTC)
 
     assert ReaderClock(now, "Europe/Berlin").ago(now - timedelta(minutes=minutes)).striptags() == words
+
+
+def test_every_address_keeps_the_prefix_of_a_proxy(ferry, database, settings):
+    server = settings.server.model_copy(update={"public_url": "https://example.org/news"})
+    with serving(settings.model_copy(update={"server": server}), database) as prefixed:
+        client = prefixed.client()
+        for path in (
+            "",
+            "feeds/1",
+            "settings",
+            *(f"stories/{ferry[0]}{end}" for end in ("", "/merge", "/article")),
+        ):
+            addresses = document(client.get(f"/news/{path}")).xpath(
+                "//@href | //@src | //@action | //@formaction"
+            )
+            assert [each for each in addresses if not each.startswith(("/news/", "https://", "#"))] == []
+        assert client.get("/news/manifest.webmanifest").json()["start_url"] == "/news/"

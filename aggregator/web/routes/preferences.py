@@ -1,19 +1,17 @@
 """How a user likes to read."""
 
 from dataclasses import replace
-from functools import cache
 from typing import Annotated
-from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
-from aggregator.errors import InputError
 from aggregator.preferences import Layout, Theme
 from aggregator.store.users import save_preferences
 from aggregator.values import Strictness
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
+from aggregator.web.time_zones import check_time_zone, time_zones
 from aggregator.web.visitor import Reader
 
 router = APIRouter()
@@ -22,14 +20,9 @@ router = APIRouter()
 Ticked = Annotated[bool, Form()]
 
 
-@cache
-def _time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory"})
-
-
 @router.get("/settings")
 def show_preferences(request: Request, user: Reader) -> Response:
-    return render(request, "settings/reading.html", chosen=user.preferences, time_zones=_time_zones())
+    return render(request, "settings/reading.html", chosen=user.preferences, time_zones=time_zones())
 
 
 @router.post("/settings")
@@ -46,8 +39,7 @@ def change_preferences(
     oldest_first: Ticked = False,
     mark_on_scroll: Ticked = False,
 ) -> Response:
-    if time_zone not in _time_zones():
-        raise InputError(f"There is no time zone called {time_zone[:60]}. Choose one such as Europe/Paris.")
+    check_time_zone(time_zone)
     old = user.preferences
     new = replace(
         old,
