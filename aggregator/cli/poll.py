@@ -33,9 +33,10 @@ def poll(
         say(_describe(summary))
         if not no_group:
             from aggregator.jobs.group import group_items
+            from aggregator.jobs.processes import usable_cores
 
             with progress("Grouping") as report:
-                group_items(database, settings, stop, report)
+                group_items(database, settings, stop, report, usable_cores())
         if stop.is_set():
             say("Stopped. The next poll will do the rest.")
 

@@ -8,6 +8,7 @@ from aggregator.cli.invocation import UserOption, invocation, new_app
 from aggregator.cli.output import progress, say
 from aggregator.clock import utc_now
 from aggregator.jobs.group import group_items
+from aggregator.jobs.processes import usable_cores
 from aggregator.store.scoring import queue_all_for_scoring
 from aggregator.store.users import save_preferences
 from aggregator.values import Strictness
@@ -30,5 +31,5 @@ def regroup(
             save_preferences(db, reader.id, replace(reader.preferences, strictness=strictness))
         queue_all_for_scoring(db, None if days is None else utc_now() - timedelta(days=days))
     with progress("Grouping") as report:
-        scored = group_items(call.database, call.settings, progress=report)
+        scored = group_items(call.database, call.settings, progress=report, cores=usable_cores())
     say(f"Grouped {scored} {'item' if scored == 1 else 'items'} again.")

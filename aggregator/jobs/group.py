@@ -17,6 +17,7 @@ def group_items(
     settings: Settings,
     stop: Event | None = None,
     progress: Callable[[int, int], None] | None = None,
+    cores: int = 1,
 ) -> int:
     """Work, or wait for another worker, until all is grouped. Returns how many items were scored here."""
     stop = stop or Event()
@@ -34,7 +35,7 @@ def group_items(
             if granted:
                 from aggregator.jobs.score_items import score_next_batch  # NumPy and SciPy
 
-                done += score_next_batch(database, settings, stop)
+                done += score_next_batch(database, settings, stop, cores)
         if not granted:
             stop.wait(_SECONDS_BETWEEN_TRIES)
     return done

@@ -7,6 +7,7 @@ from itertools import product
 from threading import Event
 
 from aggregator.grouping.linkage import JOINING, link
+from aggregator.store.batches import MAX_ID
 from aggregator.store.corrections import Correction, list_corrections
 from aggregator.store.database import Connection, Database
 from aggregator.store.entries import Placement, assign_stories
@@ -34,14 +35,16 @@ def link_waiting(database: Database, stop: Event | None = None) -> None:
     with database.read() as db:
         user_ids = users_with_unlinked(db)
     for user_id in user_ids:
+        up_to = MAX_ID  # moves down, so that entries of unscored items are passed only once
         while not (stop and stop.is_set()):
             with database.read() as db:
-                if not unlinked_entries(db, user_id, 1):
+                if not unlinked_entries(db, user_id, up_to, 1):
                     break
             with database.write() as db:
                 # Chosen in this turn, or every worker that waited for it would link the same ones.
-                if waiting := unlinked_entries(db, user_id, ENTRIES_AT_ONCE):
+                if waiting := unlinked_entries(db, user_id, up_to, ENTRIES_AT_ONCE):
                     link_around(db, user_id, waiting)
+                    up_to = waiting[-1]
             if len(waiting) == ENTRIES_AT_ONCE:
                 time.sleep(_PAUSE_SECONDS)
 

@@ -1,15 +1,13 @@
 """Parsing one reply, and a child process that does it for each reply on its standard input."""
 
 import logging
-import os
-import pickle
 import resource
 import signal
-import sys
 from contextlib import suppress
 
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
+from aggregator.jobs.helpers import answer_calls
 
 log = logging.getLogger(__name__)
 
@@ -32,19 +30,15 @@ def parse_or_explain(body: bytes, url: str, content_type: str) -> ParsedFeed | F
 
 
 def serve() -> None:
-    """Runs until standard input closes, so it ends with its parent however that dies."""
-    os.nice(5)  # pages come first
     with suppress(ValueError, OSError):  # the limit may be lower already, or not supported
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    results, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not corrupt the results
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            task = pickle.load(sys.stdin.buffer)
-            signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)  # its signal ends the process
-            pickle.dump(parse_or_explain(*task), results, pickle.HIGHEST_PROTOCOL)
-            results.flush()
+    answer_calls(_parse_in_limited_time)
+
+
+def _parse_in_limited_time(body: bytes, url: str, content_type: str) -> ParsedFeed | FeedError:
+    signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)  # its signal ends the process
+    return parse_or_explain(body, url, content_type)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ All computing happens outside write transactions. One last transaction stores th
 items off the queue; whatever was written before it is harmless to write again.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,10 +13,10 @@ from pathlib import Path
 from threading import Event
 
 from aggregator.grouping.batch import deserves_rescoring, score_batch
-from aggregator.grouping.copies import fingerprints
 from aggregator.grouping.documents import WINDOW
 from aggregator.grouping.model import Model, load_model
 from aggregator.grouping.profiles import Profile, analyse, pack, unpack
+from aggregator.jobs.analysis import analyse_all
 from aggregator.jobs.documents import load_documents
 from aggregator.jobs.stored_copies import Copies, load_url_rules, match_copies
 from aggregator.jobs.vectors import vectors_for
@@ -29,7 +30,9 @@ from aggregator.store.pairs import delete_pairs, save_pairs
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
 
-MAX_BATCH = 10_000
+_USUAL_BATCH = 10_000
+# A batch costs at least as much as its window, so items of one window are best scored all at once.
+MAX_BATCH = 100_000
 _MAX_EMBEDDED_BATCH = 1000
 _MAX_WINDOW = 20_000  # a batch takes in no older items once its window is this large
 _ITEMS_PER_WRITE = 2000
@@ -49,11 +52,16 @@ class _Batch:
     method: Method
     number: int  # of batches stored before it
     keep_since: datetime
+    keep_until: datetime | None = None  # older profiles stay too, if the next batch will need them
     waiting: dict[int, int] = field(default_factory=dict)  # each item's revision when it was taken
     earlier: dict[int, scoring.Scored] = field(default_factory=dict)  # the window's scored items
     revisited: set[int] = field(default_factory=set)  # those of them to score again
     profiles: dict[int, Profile] = field(default_factory=dict)
     uncached: set[int] = field(default_factory=set)
+
+    def keeps(self, profile: Profile) -> bool:
+        is_needed_next = self.keep_until is not None and profile.published <= self.keep_until
+        return is_needed_next or profile.published >= self.keep_since
 
     def check_stop(self) -> None:
         if self.stop.is_set():
@@ -67,7 +75,7 @@ class _Batch:
             yield db
 
 
-def score_next_batch(database: Database, settings: Settings, stop: Event) -> int:
+def score_next_batch(database: Database, settings: Settings, stop: Event, cores: int = 1) -> int:
     """Returns how many items left the queue."""
     method, model = settings.grouping.method, _own_model(settings)
     try:
@@ -79,7 +87,7 @@ def score_next_batch(database: Database, settings: Settings, stop: Event) -> int
                 database, stop, method, scoring.batches_scored(db), _earlier(newest, _PROFILES_KEPT)
             )
             _take(db, batch, _MAX_EMBEDDED_BATCH if method is Method.EMBEDDINGS else MAX_BATCH)
-            copies = _analyse_waiting(db, batch)
+            copies = _analyse_waiting(db, batch, cores)
             _restore_window(db, batch)
         vectors = None
         if method is Method.EMBEDDINGS:
@@ -106,14 +114,18 @@ def _own_model(settings: Settings) -> Model | None:
 
 def _take(db: Connection, batch: _Batch, limit: int) -> None:
     """The newest waiting items, since a reader sees those first, with the scored items around them."""
-    waiting = scoring.newest_waiting(db, limit)
+    queue = scoring.newest_waiting(db, limit + 1)
+    in_one_window = sum(queue[0].published_at - each.published_at <= WINDOW for each in queue)
+    waiting = deque(queue[: min(max(in_one_window, _USUAL_BATCH), limit)])
     for start, end in _periods([each.published_at for each in waiting]):
         if len(batch.earlier) >= _MAX_WINDOW:
             break
         _add_window(db, batch, start, end)
         while waiting and waiting[0].published_at >= start:
-            item = waiting.pop(0)
+            item = waiting.popleft()
             batch.waiting[item.id] = item.revision
+    if len(batch.waiting) < len(queue):
+        batch.keep_until = queue[len(batch.waiting)].published_at + WINDOW
     size = len(batch.earlier) + len(batch.waiting)
     outgrown = [
         e for e in batch.earlier.values() if e.scored_among and deserves_rescoring(e.scored_among, size)
@@ -145,13 +157,12 @@ def _add_window(db: Connection, batch: _Batch, start: datetime, end: datetime) -
     )
 
 
-def _analyse_waiting(db: Connection, batch: _Batch) -> Copies:
-    rules = load_url_rules(db)
+def _analyse_waiting(db: Connection, batch: _Batch, cores: int) -> Copies:
+    rules, documents = load_url_rules(db), load_documents(db, batch.waiting)
     keys = {}
-    for document in load_documents(db, batch.waiting):
+    for profile, own_keys in analyse_all(documents, len(batch.waiting), batch.method, rules, cores):
         batch.check_stop()
-        batch.profiles[document.id] = analyse(document, batch.method)
-        keys[document.id] = fingerprints(document, rules)
+        batch.profiles[profile.id], keys[profile.id] = profile, own_keys
     return match_copies(db, keys, rules)
 
 
@@ -170,7 +181,7 @@ def _restore_window(db: Connection, batch: _Batch) -> None:
 def _save_indexes(batch: _Batch, copies: Copies) -> None:
     size = len(batch.profiles)
     for ids in batches(sorted({*batch.waiting, *batch.uncached}), _ITEMS_PER_WRITE):
-        recent = [batch.profiles[key] for key in ids if batch.profiles[key].published >= batch.keep_since]
+        recent = [batch.profiles[key] for key in ids if batch.keeps(batch.profiles[key])]
         packed = [scoring.StoredProfile(each.id, each.published, size, pack(each)) for each in recent]
         with batch.write() as db:
             present = scoring.revisions(db, ids)
@@ -197,6 +208,6 @@ def _finish(batch: _Batch, copies: Copies, pairs: list[Pair]) -> int:
         save_pairs(db, [pair for pair in pairs if pair.first in present and pair.second in present])
         queue_items_for_linking(db, renewed | affected)
         add_url_rules(db, {(rule.host, rule.part.value, rule.name) for rule in copies.rules})
-        scoring.drop_profiles(db, batch.keep_since)
+        scoring.drop_profiles(db, after=batch.keep_until, before=batch.keep_since)
         scoring.count_batch(db)
     return len(done)

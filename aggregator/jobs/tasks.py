@@ -16,12 +16,14 @@ from aggregator.store.digests import users_due
 from aggregator.store.linking import users_with_unlinked
 from aggregator.store.page_queue import items_awaiting_full_text
 from aggregator.store.polling import feeds_to_poll
-from aggregator.store.scoring import count_waiting
+from aggregator.store.scoring import waiting_since
 from aggregator.store.webhooks import webhooks_with_work
 
 # Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8
 _FEW_ITEMS = 200
+# Heavy jobs follow one another, which keeps memory down and batches large, but wait no longer than this.
+_PATIENCE = timedelta(minutes=1)
 
 
 def _poll(database: Database, settings: Settings, stop: Event) -> None:
@@ -42,8 +44,15 @@ def _group(database: Database, settings: Settings, stop: Event) -> None:
     group_items(database, settings, stop)
 
 
-def _group_load(db: Connection, _settings: Settings) -> Load:
-    return Load.HEAVY if count_waiting(db) or users_with_unlinked(db) else Load.NONE
+def _group_load(db: Connection, settings: Settings) -> Load:
+    if _has_fresh_items_to_score(db):
+        return Load.NONE if _poll_load(db, settings) is Load.HEAVY else Load.HEAVY
+    return Load.HEAVY if waiting_since(db) or users_with_unlinked(db) else Load.NONE
+
+
+def _has_fresh_items_to_score(db: Connection) -> bool:
+    since = waiting_since(db)
+    return since is not None and timedelta(0) <= utc_now() - since < _PATIENCE
 
 
 def _graph_links(database: Database, _settings: Settings, stop: Event) -> None:
@@ -53,7 +62,7 @@ def _graph_links(database: Database, _settings: Settings, stop: Event) -> None:
 
 
 def _links_load(db: Connection, _settings: Settings) -> Load:
-    waiting = len(items_to_graph(db))
+    waiting = 0 if _has_fresh_items_to_score(db) else len(items_to_graph(db))
     return Load.HEAVY if waiting > _FEW_ITEMS else Load.LIGHT if waiting else Load.NONE
 
 

@@ -1,8 +1,10 @@
-"""Keeping statements within what both databases accept."""
+"""Many rows at once, within what both databases accept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
+
+from sqlalchemy import Connection, Table
 
 T = TypeVar("T")
 
@@ -19,3 +21,11 @@ def batches(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
 def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
     """Distinct ids in order, less any that no row could have and that would overflow the driver."""
     return batches(sorted({each for each in ids if 0 < each <= MAX_ID}))
+
+
+def insert_plain(db: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
+    """Rows of every column, as the driver takes them. SQLAlchemy would double the cost of narrow ones."""
+    if rows:
+        marks = ", ".join(["?" if db.dialect.paramstyle == "qmark" else "%s"] * len(table.c))
+        names = ", ".join(f'"{column.name}"' for column in table.c)
+        db.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)

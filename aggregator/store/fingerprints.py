@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from aggregator.store.batches import batches, id_batches
+from aggregator.store.batches import batches, id_batches, insert_plain
 from aggregator.store.tables.items import items
 from aggregator.store.tables.pairs import fingerprints, url_rules
 
@@ -29,8 +29,7 @@ def replace_fingerprints(db: Connection, keys: Mapping[int, Iterable[int]]) -> N
     """`keys` are by item."""
     for batch in id_batches(keys):
         db.execute(delete(fingerprints).where(fingerprints.c.item_id.in_(batch)))
-    if rows := [{"key": key, "item_id": item_id} for item_id, own in keys.items() for key in own]:
-        db.execute(insert(fingerprints), rows)
+    insert_plain(db, fingerprints, sorted((key, item_id) for item_id, own in keys.items() for key in own))
 
 
 def list_url_rules(db: Connection) -> set[StoredRule]:

@@ -29,10 +29,10 @@ def users_with_unlinked(db: Connection) -> list[int]:
     return list(db.scalars(select(entries.c.user_id).where(~entries.c.linked).distinct()))
 
 
-def unlinked_entries(db: Connection, user_id: int, limit: int) -> list[int]:
+def unlinked_entries(db: Connection, user_id: int, up_to: int, limit: int) -> list[int]:
     """The latest arrivals among those whose items have been scored."""
     waiting = select(entries.c.id).where(entries.c.user_id == user_id, ~entries.c.linked, _IS_SCORED)
-    return list(db.scalars(waiting.order_by(entries.c.id.desc()).limit(limit)))
+    return list(db.scalars(waiting.where(entries.c.id <= up_to).order_by(entries.c.id.desc()).limit(limit)))
 
 
 def queue_items_for_linking(db: Connection, item_ids: Iterable[int]) -> None:

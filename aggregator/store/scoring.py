@@ -63,6 +63,11 @@ def count_waiting(db: Connection) -> int:
     return db.scalar(select(func.count()).select_from(items).where(~items.c.scored)) or 0
 
 
+def waiting_since(db: Connection) -> datetime | None:
+    """When the first of the waiting items arrived."""
+    return db.scalar(select(items.c.arrived_at).where(~items.c.scored).order_by(items.c.id).limit(1))
+
+
 def newest_waiting(db: Connection, limit: int) -> list[Waiting]:
     waiting = select(items.c.id, items.c.published_at, items.c.revision).where(~items.c.scored)
     # The sum makes the planner sort the few that wait, not walk every item by date.
@@ -132,8 +137,9 @@ def note_window_size(db: Connection, item_ids: Iterable[int], size: int) -> None
         db.execute(update(item_profiles).where(item_profiles.c.item_id.in_(batch)).values(scored_among=size))
 
 
-def drop_profiles(db: Connection, before: datetime) -> None:
-    db.execute(delete(item_profiles).where(item_profiles.c.published_at < before))
+def drop_profiles(db: Connection, *, after: datetime | None, before: datetime) -> None:
+    published = item_profiles.c.published_at
+    db.execute(delete(item_profiles).where(published < before, published > after if after else true()))
 
 
 def load_vectors(db: Connection, item_ids: Iterable[int]) -> dict[int, StoredVector]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from aggregator.errors import NotFoundError
 from aggregator.store.arrivals import screen_arrivals
@@ -23,6 +23,25 @@ from aggregator.values import FeedGrouping
 
 # How many of a stored feed's items a new subscriber starts with.
 BACKLOG = 100
+
+# Built once: building them for each feed was most of an import's time.
+_KNOWN = (
+    select(subscriptions.c.id, subscriptions.c.feed_id, subscriptions.c.removed)
+    .join(feeds)
+    .where(subscriptions.c.user_id == bindparam("user"), feeds.c.url == bindparam("url"))
+)
+_ALLOW_PRIVATE = update(feeds).where(feeds.c.id == bindparam("feed")).values(allow_private=True)
+_ADD = insert(subscriptions).returning(subscriptions.c.id)
+_RECENT = (
+    select(items.c.id, items.c.published_at)
+    .where(items.c.feed_id == bindparam("feed"))
+    .order_by(items.c.published_at.desc())
+    .limit(BACKLOG)
+    .subquery()
+)
+_MISSING = select(_RECENT).where(
+    ~exists().where(entries.c.item_id == _RECENT.c.id, entries.c.user_id == bindparam("user"))
+)
 
 
 class Subscribed(NamedTuple):
@@ -46,14 +65,10 @@ def subscribe(
 
     A feed with `access` (credentials, headers, a proxy) is fetched and stored for this user alone.
     """
-    known = db.execute(
-        select(subscriptions.c.id, subscriptions.c.feed_id, subscriptions.c.removed)
-        .join(feeds)
-        .where(subscriptions.c.user_id == user_id, feeds.c.url == url)
-    ).first()
+    known = db.execute(_KNOWN, {"user": user_id, "url": url}).first()
     feed_id = known.feed_id if known else feed_at(db, url, user_id if access else SHARED, now)
     if allow_private:
-        db.execute(update(feeds).where(feeds.c.id == feed_id).values(allow_private=True))
+        db.execute(_ALLOW_PRIVATE, {"feed": feed_id})
     if known and not known.removed:
         subscription_id = known.id
     else:
@@ -63,8 +78,8 @@ def subscribe(
             db.execute(update(subscriptions).where(subscriptions.c.id == known.id).values(chosen))
             settle_where(db, user_id, entries.c.subscription_id == known.id)
         else:
-            row = insert(subscriptions).values(user_id=user_id, feed_id=feed_id, created_at=now, **chosen)
-            subscription_id = db.execute(row.returning(subscriptions.c.id)).scalar_one()
+            row = {"user_id": user_id, "feed_id": feed_id, "created_at": now, **chosen}
+            subscription_id = db.execute(_ADD, row).scalar_one()
         _deliver_backlog(db, user_id, subscription_id, feed_id, now)
     if access:
         feed_id = set_access(db, user_id, subscription_id, access, now)
@@ -176,14 +191,6 @@ def delete_feed_if_unused(db: Connection, feed_id: int) -> None:
 
 def _deliver_backlog(db: Connection, user_id: int, subscription_id: int, feed_id: int, now: datetime) -> None:
     """Hand over recent items that were stored for other users."""
-    recent = (
-        select(items.c.id, items.c.published_at)
-        .where(items.c.feed_id == feed_id)
-        .order_by(items.c.published_at.desc())
-        .limit(BACKLOG)
-        .subquery()
-    )
-    held = exists().where(entries.c.item_id == recent.c.id, entries.c.user_id == user_id)
-    missing = dict(db.execute(select(recent).where(~held)).all())
+    missing = dict(db.execute(_MISSING, {"user": user_id, "feed": feed_id}).all())
     deliver(db, [(user_id, subscription_id)], missing, now)
     screen_arrivals(db, feed_id, list(missing), now)

@@ -91,6 +91,15 @@ def test_old_item_finds_its_window_after_the_profiles_were_dropped(room):
     assert room.grouped() == [[old, late], [recent]]
 
 
+def test_a_long_backlog_is_analysed_once_and_leaves_only_recent_profiles(room, monkeypatch):
+    monkeypatch.setattr(score_items, "MAX_BATCH", 1)
+    monkeypatch.setattr(score_items, "analyse", lambda *_: pytest.fail("analysed again"))
+    first, second = (room.publish(FERRY[day], published=NOON + timedelta(days=day)) for day in (0, 1))
+    recent = room.publish(CHOIR, published=NOON + timedelta(days=30))
+    assert room.grouped() == [[first, second], [recent]]
+    assert count(room.database, item_profiles) == 1
+
+
 def test_items_dated_at_the_start_of_time_are_grouped(room):
     ids = [room.publish(report, published=NOON.replace(1, 1, 1), arrived=NOON) for report in FERRY]
     assert room.grouped() == [ids]
