@@ -1,15 +1,29 @@
 """When a digest is due."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from aggregator.store.digests import Digest, Plan
 
-# A catch-up stands in for a digest that would follow it sooner than this.
-MIN_GAP = timedelta(hours=12)
+
+def next_due(digest: Digest, now: datetime) -> datetime | None:
+    """A day that has had its digest, on time or as a catch-up, gets no second one."""
+    if not (digest.plan.enabled and digest.is_confirmed):
+        return None
+    if digest.served_at:
+        last = digest.served_at.astimezone(ZoneInfo(digest.plan.time_zone))
+        now = max(now, datetime.combine(last.date(), time.max, last.tzinfo))
+    return _next_time(digest.plan, now)
 
 
-def next_time(plan: Plan, after: datetime) -> datetime:
+def served(digest: Digest, at: datetime, now: datetime) -> Digest:
+    """The digest once the day of `at` has had its turn."""
+    digest = replace(digest, served_at=at)
+    return replace(digest, due_at=next_due(digest, now))
+
+
+def _next_time(plan: Plan, after: datetime) -> datetime:
     """A time that the clocks skip comes an hour late; one that they repeat counts the first time."""
     zone = ZoneInfo(plan.time_zone)
     days = (after.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(9))
@@ -18,13 +32,3 @@ def next_time(plan: Plan, after: datetime) -> datetime:
         datetime.combine(day, clock, zone).astimezone(UTC) for day in days if day.weekday() in plan.days
     )
     return next(moment for moment in moments if moment > after)
-
-
-def first_time(digest: Digest, now: datetime) -> datetime | None:
-    """For a plan that has just changed. A day that has had its digest gets no second one."""
-    if not (digest.plan.enabled and digest.is_confirmed):
-        return None
-    if digest.served_at:
-        served = digest.served_at.astimezone(ZoneInfo(digest.plan.time_zone))
-        now = max(now, datetime.combine(served.date(), time.max, served.tzinfo))
-    return next_time(digest.plan, now)

@@ -9,7 +9,7 @@ from threading import Event
 from aggregator.digest.addresses import clean_address, sender_of
 from aggregator.digest.links import Links
 from aggregator.digest.rendering import Letter, digest_message
-from aggregator.digest.schedule import MIN_GAP, next_time
+from aggregator.digest.schedule import served
 from aggregator.digest.selection import select_edition
 from aggregator.digest.smtp import MailError, send_mail
 from aggregator.errors import InputError, NotFoundError
@@ -82,7 +82,7 @@ def _take_turn(database: Database, settings: Settings, user_id: int, now: dateti
     except (MailError, InputError) as error:
         log.warning("The digest of %s was not sent. %s", user.name, error)
         with database.write() as db:
-            _keep_gap(db, replace(get_digest(db, user), problem=str(error)), now)
+            _save_attempt(db, replace(get_digest(db, user), problem=str(error)), now)
 
 
 def _compose_if_due(database: Database, settings: Settings, user: User, now: datetime) -> Outgoing | None:
@@ -98,7 +98,7 @@ def _compose_if_due(database: Database, settings: Settings, user: User, now: dat
         digest = get_digest(db, user)
         if (digest.plan, digest.due_at) != (before.plan, before.due_at):
             return None
-        save_digest(db, replace(digest, served_at=now, due_at=next_time(digest.plan, now + MIN_GAP)))
+        save_digest(db, served(digest, before.due_at, now))
         if outgoing:
             digests.add_outgoing(db, outgoing)
     return outgoing
@@ -137,11 +137,10 @@ def _deliver(database: Database, settings: Settings, user: User, outgoing: Outgo
         remember_sent(db, user.id, outgoing.entry_ids, digest.seen_up_to, outgoing.up_to)
         if digest.plan.mark_read:
             mark_stories_read(db, user.id, outgoing.entry_ids, now, shown_up_to=max(outgoing.entry_ids))
-        _keep_gap(db, replace(digest, seen_up_to=outgoing.up_to, sent_at=now, problem=""), now)
+        _save_attempt(db, replace(digest, seen_up_to=outgoing.up_to, sent_at=now, problem=""), now)
 
 
-def _keep_gap(db: Connection, digest: Digest, now: datetime) -> None:
-    """Save it. If a scheduled digest is overdue, the attempt just made stands in for it."""
-    if digest.due_at and digest.due_at <= now:
-        digest = replace(digest, served_at=now, due_at=next_time(digest.plan, now + MIN_GAP))
-    save_digest(db, digest)
+def _save_attempt(db: Connection, digest: Digest, now: datetime) -> None:
+    """If a scheduled digest is overdue, the attempt just made stands in for it."""
+    is_overdue = digest.due_at is not None and digest.due_at <= now
+    save_digest(db, served(digest, now, now) if is_overdue else digest)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from aggregator.digest.addresses import clean_address, sender_of
 from aggregator.digest.links import Links, Purpose
 from aggregator.digest.rendering import Letter, confirmation_message, digest_message
-from aggregator.digest.schedule import first_time
+from aggregator.digest.schedule import next_due
 from aggregator.digest.selection import select_edition
 from aggregator.digest.smtp import send_mail
 from aggregator.errors import InputError, NotFoundError
@@ -35,7 +35,7 @@ def change_plan(db: Connection, user: User, plan: Plan, now: datetime) -> Digest
     if user.is_admin:
         new = replace(new, confirmed_address=plan.address)
     if _timing(new) != _timing(old):
-        new = replace(new, due_at=first_time(new, now))
+        new = replace(new, due_at=next_due(new, now))
     save_digest(db, new)
     return new
 
@@ -66,7 +66,7 @@ def confirm(db: Connection, links: Links, token: str, now: datetime) -> None:
         raise NotFoundError("The digest has since been given another address.")
     if not digest.is_confirmed:
         digest = replace(digest, confirmed_address=digest.plan.address)
-        save_digest(db, replace(digest, due_at=first_time(digest, now)))
+        save_digest(db, replace(digest, due_at=next_due(digest, now)))
 
 
 def unsubscribe(db: Connection, links: Links, token: str) -> None:

@@ -145,7 +145,7 @@ def test_failing_feeds_get_one_line_that_shows_no_key(alice, make, database, mai
     make.item(alice.feed)
     alice.send()
 
-    assert "Feeds that keep failing: paid.example.org.\r\n" in text_of(mailbox.accepted[0])
+    assert "Feeds that keep failing: paid.example.org.\n" in text_of(mailbox.accepted[0])
 
 
 @pytest.mark.parametrize("minute", [0, 150])
@@ -191,6 +191,19 @@ def test_downtime_gives_one_catch_up_once_feeds_were_polled(alice, make, mailbox
 
     assert len(mailbox.accepted) == 1
     assert alice.digest.due_at == EVENING + 6 * DAY
+
+
+@pytest.mark.parametrize(
+    ("minute", "late"), [(7 * 60, timedelta(hours=15)), (23 * 60 + 59, timedelta(minutes=2))]
+)
+def test_late_digest_does_not_cost_the_next_one(minute, late, alice):
+    alice.plan(minute=minute)
+    due_at = alice.digest.due_at
+
+    alice.tick(due_at + late)
+    alice.tick(due_at + late + TIME_TO_POLL)
+
+    assert alice.digest.due_at == due_at + DAY
 
 
 def test_moving_the_time_gives_no_second_digest_that_day(alice, make):

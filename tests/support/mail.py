@@ -38,7 +38,7 @@ class Mailbox:
 
 
 def text_of(message, kind="plain"):
-    return message.get_body([kind]).get_content()
+    return message.get_body([kind]).get_content().replace("\r\n", "\n")
 
 
 @contextmanager
