@@ -1,9 +1,11 @@
-"""Write the inputs of `aggregator lab experiment --links` from saved feeds or saved article pages.
+"""Write the inputs of `aggregator lab experiment --links` from saved feeds, summaries or article pages.
 
     python benchmarks/real_links.py feeds FOLDER links.jsonl
+    python benchmarks/real_links.py summaries LABELLED.jsonl links.jsonl
     python benchmarks/real_links.py pages FOLDER links.jsonl items.jsonl
 
-`feeds` gives the links in the content of every item in the folder's *.xml files.
+`feeds` gives the links in the content of every item in the folder's *.xml files, and `summaries` the
+addresses that a labelled file's summaries spell out.
 
 `pages` reads NAME.html.gz beside NAME.json, which holds the page's `url`. Such pages have no story labels, so
 each is split in two items that take its related links in turn: the links are real, and the pairs are not.
@@ -11,10 +13,12 @@ each is split in two items that take its related links in turn: the links are re
 
 import gzip
 import json
+import re
 import sys
 from pathlib import Path
 
 from aggregator.feeds.parsing import parse_feed
+from aggregator.labelled import read_news_file
 from aggregator.pages.article import read_article
 
 
@@ -36,6 +40,15 @@ def from_feeds(folder: str, links_file: str) -> None:
     )
 
 
+def from_summaries(labelled_file: str, links_file: str) -> None:
+    links = [
+        {"page": item.url, "url": url}
+        for item in read_news_file(Path(labelled_file)).documents
+        for url in re.findall(r"https?://\S*[\w/]", item.text)
+    ]
+    write(links_file, links)
+
+
 def from_pages(folder: str, links_file: str, items_file: str) -> None:
     items, links = [], []
     for number, file in enumerate(sorted(Path(folder).glob("*.html.gz"))):
@@ -53,6 +66,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["feeds", folder, links_file]:
             from_feeds(folder, links_file)
+        case ["summaries", labelled_file, links_file]:
+            from_summaries(labelled_file, links_file)
         case ["pages", folder, links_file, items_file]:
             from_pages(folder, links_file, items_file)
         case _:

@@ -81,9 +81,6 @@ def _print_report(trial: "Trial", chart: Chart) -> None:
         for figures in [(result.same, result.other, result.auc, result.auc_in_subject)]
     )
     print_table(("Measure", "Same story", "Other", "AUC", "AUC in subject"), rows)
-    by_mean = max(trial.results, key=lambda result: result.same)
-    by_auc = max(trial.results, key=lambda result: result.auc)
-    print(f"\nHighest same-story mean: {by_mean.measure}. Best at telling pairs apart: {by_auc.measure}.")
     print(f"\n{text_chart(chart)}\n")
 
 

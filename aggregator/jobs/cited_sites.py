@@ -11,7 +11,7 @@ from aggregator.jobs.link_graph import MAX_CITATIONS, address_key
 from aggregator.jobs.reader_profile import ReaderProfile
 from aggregator.links.proximity import SAME_PARAGRAPH, link_proximity
 from aggregator.pages.blocks import content_links
-from aggregator.store.coverage import entries_of_items
+from aggregator.store.coverage import entries_of_items, latest_addresses
 from aggregator.store.database import Connection
 from aggregator.store.item_pages import load_item_pages
 from aggregator.store.items import load_bodies
@@ -22,7 +22,7 @@ from aggregator.store.subscriptions import list_subscriptions
 _MOST_LIKED_PAGES = 500
 _MOST_CITERS = 40
 _INDIRECT = 0.5  # of a direct citation
-_ITEMS_TO_TELL_A_HOME = 5
+_ITEMS_TO_TELL_A_HOME = 10
 
 
 class Way(Enum):
@@ -41,28 +41,23 @@ class Mention(NamedTuple):
 
 
 def cited_sites(db: Connection, user_id: int, profile: ReaderProfile) -> dict[str, list[Mention]]:
-    """Each site's mentions, weightiest first. Sites that the reader follows are left out."""
+    """Each site's mentions, weightiest first."""
     direct = list(_cited(db, profile))
     sites = defaultdict(list)
     for mention in sorted([*direct, *_near(db, user_id, profile, direct)], key=lambda each: -each.weight):
         trust = 1 + profile.own.sources.get(site_of(mention.entry.site_url or mention.entry.feed_url), 0)
         if trust > 0 and mention.url.lower().startswith(("http://", "https://")):
             sites[site_of(mention.url)].append(mention._replace(weight=mention.weight * trust))
-    followed = followed_sites(db, user_id, profile)
-    return {site: mentions for site, mentions in sites.items() if site and site not in followed}
+    return {site: mentions for site, mentions in sites.items() if site}
 
 
-def followed_sites(db: Connection, user_id: int, profile: ReaderProfile) -> set[str]:
+def followed_sites(db: Connection, user_id: int) -> set[str]:
     """With the host that most of a feed's articles are on, and the domains above: rss.x.org follows x.org."""
-    subscriptions = list_subscriptions(db, user_id)
-    sites = {site_of(url) for each in subscriptions for url in (each.url, each.site_url)}
-    hosts: dict[int, Counter[str]] = {each.id: Counter() for each in subscriptions}
-    for entry, _ in profile.attended:
-        hosts.get(entry.subscription_id, Counter())[site_of(entry.url)] += 1
-    for counts in hosts.values():
-        sites.update(
-            site for site, n in counts.items() if n >= max(_ITEMS_TO_TELL_A_HOME, counts.total() / 2)
-        )
+    sites = set()
+    for subscription in list_subscriptions(db, user_id):
+        hosts = Counter(map(site_of, latest_addresses(db, subscription.feed_id, _ITEMS_TO_TELL_A_HOME)))
+        sites |= {site_of(subscription.url), site_of(subscription.site_url)}
+        sites |= {host for host, count in hosts.items() if count > hosts.total() / 2}
     return sites | {site.partition(".")[2] for site in sites}
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aggregator.grouping.languages import ENGLISH, UNLISTED, detect
+from aggregator.grouping.languages import ENGLISH, UNLISTED, detect, frequency
 from aggregator.grouping.terms import term_of, tokens
 from aggregator.interests import Weights, site_of
 from aggregator.links.suggestions import blend, unit
@@ -67,7 +67,8 @@ class Vocabulary:
             term = term_of(word, language)
             if term and not term.is_number:
                 concept = f"#{term.concepts[0]}" if term.concepts else term.stem
-                found[concept] = max((_COMMONPLACE - term.frequency) / (_COMMONPLACE - UNLISTED), 0.02)
+                rarity = max(_COMMONPLACE - frequency(word, language), 1)
+                found[concept] = rarity / (_COMMONPLACE - UNLISTED)
                 self.words[concept][word] += 1
         return found
 

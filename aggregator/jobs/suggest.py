@@ -1,8 +1,9 @@
 """The ranked queue of sites for one reader. It makes no request."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
-from aggregator.grouping.terms import url_parts
+from aggregator.comsemrel import url_words
 from aggregator.interests import Visit
 from aggregator.jobs.cited_sites import Mention, Way, cited_sites, followed_sites
 from aggregator.jobs.reader_profile import Vocabulary, reader_profile
@@ -42,16 +43,20 @@ def suggestions(db: Connection, user_id: int) -> list[Suggestion]:
     """Best first, whether visited yet or not."""
     profile, visits = reader_profile(db, user_id), load_visits(db, user_id)
     weights = profile.own.sources
-    cited = {site: _one_a_story(found) for site, found in cited_sites(db, user_id, profile).items()}
-    citations = {site: sum(each.weight for each in mentions) for site, mentions in cited.items()}
-    named = {site for site, weight in weights.items() if weight} - followed_sites(db, user_id, profile)
-    sites = {*sorted(cited, key=lambda site: -citations[site])[:_MOST_SITES], *named}
+    known = followed_sites(db, user_id)
+    mentioned = cited_sites(db, user_id, profile)
+    cited = {site: _first_of_each(mentioned[site], "entry.story_id") for site in mentioned.keys() - known}
+    # A footer cites one address from every item, and counts once.
+    distinct = {site: _first_of_each(mentions, "url") for site, mentions in cited.items()}
+    citations = {site: sum(each.weight for each in mentions) for site, mentions in distinct.items()}
+    named = {site for site, weight in weights.items() if weight} - known
+    sites = {*sorted(cited, key=lambda site: (-citations[site], site))[:_MOST_SITES], *named}
     followed = {subscription.url for subscription in list_subscriptions(db, user_id)}
     prospects = []
     for site in sites:
         visit = visits.get(site, Visit())
         if visit.feed_url not in followed:
-            vector = _vector(visit, cited.get(site, []))
+            vector = _vector(visit, distinct.get(site, []))
             repeats = visit.repeats / (visit.compared or 1)
             prospects.append(Prospect(site, vector, citations.get(site, 0), repeats, weights.get(site, 0)))
     return [
@@ -67,11 +72,11 @@ def suggestions(db: Connection, user_id: int) -> list[Suggestion]:
     ]
 
 
-def _one_a_story(mentions: list[Mention]) -> list[Mention]:
-    stories: dict[int, Mention] = {}
+def _first_of_each(mentions: list[Mention], attribute: str) -> list[Mention]:
+    first: dict[object, Mention] = {}
     for mention in mentions:
-        stories.setdefault(mention.entry.story_id, mention)
-    return list(stories.values())
+        first.setdefault(attrgetter(attribute)(mention), mention)
+    return list(first.values())
 
 
 def _vector(visit: Visit, mentions: list[Mention]) -> dict[str, float]:
@@ -79,6 +84,6 @@ def _vector(visit: Visit, mentions: list[Mention]) -> dict[str, float]:
     if visit.items:
         return blend((vector, 1) for vector in vectors([(item.title, item.summary) for item in visit.items]))
     mentions = mentions[:_MENTIONS_READ]
-    links = vectors([(" ".join([each.anchor, *url_parts(each.url)[1]]), "") for each in mentions])
+    links = vectors([(" ".join([each.anchor, *url_words(each.url)]), "") for each in mentions])
     titles = vectors([(each.entry.title, "") for each in mentions])
     return blend([*((link, 1.0) for link in links), *((title, _CONTEXT_WEIGHT) for title in titles)])

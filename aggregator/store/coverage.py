@@ -6,15 +6,16 @@ from datetime import datetime, timedelta
 from sqlalchemy import Connection, func, select
 
 from aggregator.store.tables.entries import IS_LEAD, entries
+from aggregator.store.tables.items import items
 
 
-def latest_story_time(db: Connection, user_id: int) -> datetime | None:
+def _latest_story_time(db: Connection, user_id: int) -> datetime | None:
     return db.scalar(select(func.max(entries.c.story_at)).where(entries.c.user_id == user_id, IS_LEAD))
 
 
 def first_reports(db: Connection, user_id: int, span: timedelta) -> list[tuple[int, int, datetime]]:
     """A story, a subscription and its first report, for the `span` that ends with the latest story."""
-    latest = latest_story_time(db, user_id)
+    latest = _latest_story_time(db, user_id)
     if latest is None:
         return []
     carried = select(entries.c.story_id, entries.c.subscription_id, func.min(entries.c.published_at))
@@ -37,3 +38,8 @@ def stories_of_items(
 def entries_of_items(db: Connection, user_id: int, item_ids: Collection[int]) -> list[int]:
     held = select(entries.c.id).where(entries.c.item_id.in_(item_ids), entries.c.user_id + 0 == user_id)
     return list(db.scalars(held))
+
+
+def latest_addresses(db: Connection, feed_id: int, limit: int) -> list[str]:
+    latest = select(items.c.url).filter_by(feed_id=feed_id).order_by(items.c.published_at.desc())
+    return list(db.scalars(latest.limit(limit)))
