@@ -23,6 +23,8 @@ PAGE = 50
 # The protocol says 50, but some apps ask for all their unread items at once.
 MAX_WITH_IDS = 5000
 _EVERY_GROUP = 0
+# Read You cannot sync a feed that is in no group.
+_UNFILED_GROUP = 2**31 - 1
 
 router = APIRouter(include_in_schema=False)
 
@@ -60,12 +62,17 @@ def _feeds_and_groups(
     account: SyncAccount, fields: Fields, followed: Sequence[Subscription]
 ) -> dict[str, object]:
     reply: dict[str, object] = {}
-    folders = [folder for folder in by_folder(followed) if folder.id]
+    folders = by_folder(followed)
     if "groups" in fields:
-        reply["groups"] = [{"id": folder.id, "title": folder.name} for folder in folders]
+        reply["groups"] = [
+            {"id": folder.id or _UNFILED_GROUP, "title": folder.name or "Uncategorized"} for folder in folders
+        ]
     if "groups" in fields or "feeds" in fields:
         reply["feeds_groups"] = [
-            {"group_id": folder.id, "feed_ids": _joined([feed.id for feed in folder.subscriptions])}
+            {
+                "group_id": folder.id or _UNFILED_GROUP,
+                "feed_ids": _joined([feed.id for feed in folder.subscriptions]),
+            }
             for folder in folders
         ]
     if "feeds" in fields:
@@ -85,7 +92,7 @@ def _wanted_ids(account: SyncAccount, fields: Fields, followed: Sequence[Subscri
     stream = account.everything
     feed_ids, group_ids = set(fields.numbers("feed_ids")), set(fields.numbers("group_ids"))
     if feed_ids or group_ids:
-        chosen = [feed.id for feed in followed if feed.id in feed_ids or feed.folder_id in group_ids]
+        chosen = [feed.id for feed in followed if feed.id in feed_ids or _group(feed) in group_ids]
         stream = replace(stream, subscription_ids=chosen)
     since_id, max_id = fields.number("since_id"), fields.number("max_id")
     stream = replace(stream, above_id=since_id, below_id=max_id or None)
@@ -109,8 +116,12 @@ def _mark(account: SyncAccount, fields: Fields, followed: Sequence[Subscription]
         if kind == "feed":
             chosen = [feed.id for feed in followed if feed.id in wanted]
         else:
-            chosen = [feed.id for feed in followed if feed.folder_id in wanted or _EVERY_GROUP in wanted]
+            chosen = [feed.id for feed in followed if _group(feed) in wanted or _EVERY_GROUP in wanted]
         account.mark_all_read(replace(account.everything, subscription_ids=chosen), fields.end_of("before"))
+
+
+def _group(feed: Subscription) -> int:
+    return feed.folder_id or _UNFILED_GROUP
 
 
 def _feed(feed: Subscription) -> dict[str, object]:
@@ -129,7 +140,7 @@ def _item(item: SyncItem) -> dict[str, object]:
     entry = item.entry
     return {
         "id": entry.id,
-        "feed_id": entry.subscription_id,
+        "feed_id": item.feed_id,
         "title": entry.title,
         "author": entry.author,
         "html": item.html,

@@ -14,16 +14,37 @@ from aggregator.store.item_pages import full_texts
 from aggregator.store.items import load_bodies
 from aggregator.store.stories import Entry, load_entries, load_stories
 from aggregator.store.subscriptions import Subscription, list_subscriptions
-from aggregator.store.sync import Stream
+from aggregator.store.sync import LEFT_FEEDS, Stream
+from aggregator.values import FeedGrouping
 
 # An entry older than this is in a backlog, or no worker is running: waiting would not help.
 _JUST_ARRIVED = timedelta(seconds=15)
 _LONGEST_WAIT = timedelta(seconds=5)
+# An item of a feed that is not listed is dropped by some apps, and fails Read You's whole sync.
+_OTHER_FEEDS = Subscription(
+    id=LEFT_FEEDS,
+    feed_id=0,
+    url="https://other-feeds.invalid/",
+    title="Kept from other feeds",
+    site_url="",
+    folder_id=None,
+    folder=None,
+    paused=True,
+    grouping=FeedGrouping.NEVER,
+    preferred=False,
+    full_text=False,
+    error=None,
+    succeeded_at=None,
+    unread_in_feed=0,
+    unread_in_folder=0,
+    unread_overall=0,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class SyncItem:
     entry: Entry
+    feed_id: int  # one of `SyncAccount.subscriptions`
     html: str
     unread: bool
     updated_at: datetime
@@ -38,7 +59,8 @@ class SyncAccount:
 
     def subscriptions(self) -> list[Subscription]:
         with self.database.read() as db:
-            return list_subscriptions(db, self.user.id)
+            followed = list_subscriptions(db, self.user.id)
+            return [*followed, _OTHER_FEEDS] if sync.left_subscriptions(db, self.user.id) else followed
 
     def ids(self, stream: Stream, limit: int | None = None, oldest_first: bool = True) -> list[int]:
         with self.database.read() as db:
@@ -54,14 +76,15 @@ class SyncAccount:
             item_ids = [entry.item_id for entry in entries]
             bodies, fetched = load_bodies(db, item_ids), full_texts(db, item_ids)
             unread = sync.unread_among(db, (entry.id for entry in entries), self.everything.every_item)
-            members = self._members(db, entries)
+            members, left = self._members(db, entries), sync.left_subscriptions(db, self.user.id)
         self._pin(unread)
         items = []
         for entry in entries:
             others = [other for other in members.get(entry.story_id, ()) if other.id != entry.id]
             html = (fetched.get(entry.item_id) or bodies[entry.item_id].content) + also_reported_by(others)
             updated_at = max([entry.edited_at or entry.published_at, *(each.arrived_at for each in others)])
-            items.append(SyncItem(entry, html, entry.id in unread, updated_at))
+            feed_id = LEFT_FEEDS if entry.subscription_id in left else entry.subscription_id
+            items.append(SyncItem(entry, feed_id, html, entry.id in unread, updated_at))
         return items
 
     def wait_for_grouping(self) -> None:

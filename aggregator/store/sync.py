@@ -14,6 +14,7 @@ from sqlalchemy import (
     Connection,
     FromClause,
     Select,
+    case,
     delete,
     exists,
     func,
@@ -29,6 +30,9 @@ from aggregator.store.stories import current_story_ids
 from aggregator.store.tables.entries import IN_UNREAD_STORY, entries
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.sync import sync_leads
+
+# Stands for all the feeds that the user holds entries of but does not follow. Some apps have 32-bit ids.
+LEFT_FEEDS = 2**31 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,7 @@ def _is_open(entry: FromClause) -> ColumnElement[bool]:
     return entry.c.read_at.is_(None) & ~entry.c.skipped & ~entry.c.hidden
 
 
+_FEED_IN_APPS = case((subscriptions.c.removed, LEFT_FEEDS), else_=subscriptions.c.id)
 _member = entries.alias("member")
 _SYNC_LEAD = (
     select(_member.c.id)
@@ -75,7 +80,7 @@ def _conditions(stream: Stream) -> list[ColumnElement[bool]]:
         # Going by subscription reaches the indexes of one feed's entries and of unread ones.
         own = select(subscriptions.c.id).where(subscriptions.c.user_id == stream.user_id)
         if stream.subscription_ids is not None:
-            own = own.where(subscriptions.c.id.in_(stream.subscription_ids))
+            own = own.where(_FEED_IN_APPS.in_(stream.subscription_ids))
         found.append(entries.c.subscription_id.in_(own))
     else:
         found.append(entries.c.user_id == stream.user_id)
@@ -105,14 +110,25 @@ def count_entries(db: Connection, user_id: int) -> int:
     return db.scalar(select(func.count()).select_from(entries).where(entries.c.user_id == user_id)) or 0
 
 
+def left_subscriptions(db: Connection, user_id: int) -> set[int]:
+    """Those that are kept only for their starred and tagged entries."""
+    holds_entries = exists().where(entries.c.subscription_id == subscriptions.c.id)
+    return set(
+        db.scalars(select(subscriptions.c.id).filter_by(user_id=user_id, removed=True).where(holds_entries))
+    )
+
+
 def unread_counts(db: Connection, stream: Stream) -> dict[int, tuple[int, datetime]]:
-    """By subscription: how many entries are unread, and when the newest of them arrived."""
+    """By feed: how many entries are unread, and when the newest of them arrived."""
     statement = (
         select(entries.c.subscription_id, func.count(), func.max(entries.c.arrived_at))
         .where(*_conditions(replace(stream, unread=True)))
         .group_by(entries.c.subscription_id)
     )
-    return {key: (count, newest) for key, count, newest in db.execute(statement)}
+    counts = {key: (count, newest) for key, count, newest in db.execute(statement)}
+    if left := [counts.pop(key) for key in left_subscriptions(db, stream.user_id) & counts.keys()]:
+        counts[LEFT_FEEDS] = sum(count for count, _ in left), max(newest for _, newest in left)
+    return counts
 
 
 def unread_among(db: Connection, entry_ids: Iterable[int], every_item: bool) -> set[int]:

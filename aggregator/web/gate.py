@@ -1,5 +1,6 @@
 """What every request passes through: proxies, the path prefix, local mode, size limits and headers."""
 
+import re
 from ipaddress import ip_address
 from typing import Any, cast
 from urllib.parse import unquote, urlsplit
@@ -36,6 +37,8 @@ _DEFAULT_HEADERS = (
     (b"cache-control", b"private, no-cache"),
 )
 _PROXY_HEADERS = (b"forwarded", b"x-forwarded-", b"x-real-ip", b"via", b"cf-connecting-ip")
+# Sync apps append their paths to an address that may have been typed with a slash at its end.
+_SPARE_SLASH = re.compile(r"/(?=/accounts/ClientLogin$|/reader/(api/0|atom)/)")
 
 
 def is_loopback(host: str) -> bool:
@@ -72,6 +75,7 @@ class Gate:
             await PlainTextResponse(_too_large(megabytes), 413)(scope, receive, send)
             return
         scope.setdefault("state", {}).update(is_local=is_local, from_trusted_proxy=is_trusted)
+        scope["path"] = _SPARE_SLASH.sub("", scope["path"], count=1)
         self._mount_under_prefix(scope)
         app = self._app_behind_proxy if is_trusted else self._app
         await app(scope, _limited(receive, megabytes), send)

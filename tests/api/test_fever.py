@@ -29,12 +29,15 @@ def test_login_at_every_address(site, app):
 
 def test_selectors_combine(site, app, make):
     first, second = (make.feed(site.user, title=title, folder="Town") for title in "AB")
-    make.feed(site.user, title="C")
+    unfiled = make.feed(site.user, title="C")
 
     reply = app.fever("groups&feeds&links&unread_item_ids&saved_item_ids")
 
-    (group,) = reply["groups"]
-    assert reply["feeds_groups"] == [{"group_id": group["id"], "feed_ids": f"{first.id},{second.id}"}]
+    titles = {group["id"]: group["title"] for group in reply["groups"]}
+    assert {titles[each["group_id"]]: each["feed_ids"] for each in reply["feeds_groups"]} == {
+        "Town": f"{first.id},{second.id}",
+        "Uncategorized": str(unfiled.id),
+    }
     assert [feed["title"] for feed in reply["feeds"]] == ["A", "B", "C"]
     assert (reply["links"], reply["unread_item_ids"], reply["saved_item_ids"]) == ([], "", "")
 
@@ -75,6 +78,15 @@ def test_marks_set_the_state_and_never_toggle(site, app, make):
     ]:
         for _ in range(2):
             assert app.fever(mark="item", id=key, **{"as": state})[name] == expected
+
+
+def test_unfiled_feeds_are_listed_and_marked_as_a_group(site, app, make):
+    filed, loose = make.item(make.feed(site.user, folder="Town")), make.item(make.feed(site.user))
+    group_id = app.fever("groups")["groups"][-1]["id"]
+
+    assert item_ids(app, f"group_ids={group_id}") == [loose]
+    app.fever(f"mark=group&as=read&id={group_id}")
+    assert app.unread() == [filed]
 
 
 def test_marking_feeds_and_groups(site, app, make):

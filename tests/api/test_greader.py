@@ -30,9 +30,10 @@ def folders(app):
     return {each["title"]: [label["label"] for label in each["categories"]] for each in listed}
 
 
-@pytest.mark.parametrize("base", ["", "/api/greader.php"])
+@pytest.mark.parametrize("base", ["", "/", "/api/greader.php", "/api/greader.php/"])
 def test_login_and_tokens(site, app, base):
     client, login = site.stranger(), {"Email": "admin", "Passwd": app.password}
+    base = site.url + base
     lines = client.post(f"{base}/accounts/ClientLogin", data=login).text.splitlines()
     token = dict(line.split("=") for line in lines)["Auth"]
     header = {"Authorization": f"GoogleLogin auth={token}"}

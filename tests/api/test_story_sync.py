@@ -11,6 +11,7 @@ from aggregator.store.entries import Placement, assign_stories
 from aggregator.store.marks import mark_stories_read, mute_stories
 from aggregator.store.settle import settle
 from aggregator.store.stories import get_story
+from aggregator.store.subscribing import unsubscribe
 from aggregator.store.tables.entries import entries
 from aggregator.store.users import save_preferences
 from tests.support.factory import NOON
@@ -158,6 +159,25 @@ def test_sync_waits_for_a_fresh_repeat_to_be_grouped(site, app, report, regroup)
     worker.start()
     assert app.unread() == []
     worker.join()
+
+
+def test_stars_from_feeds_no_longer_followed_belong_to_a_listed_feed(site, app, make):
+    feeds = [make.feed(site.user) for _ in range(3)]
+    *kept, followed = (make.item(feed) for feed in feeds)
+    app.mark("starred", *kept)
+    assert len(app.fever("feeds")["feeds"]) == 3
+    with site.database.write() as db:
+        for feed in feeds[:2]:
+            unsubscribe(db, site.user.id, feed.id)
+
+    fever = app.fever("feeds&items")
+    own, others = (feed["id"] for feed in fever["feeds"])
+    assert [item["feed_id"] for item in fever["items"]] == [others, others, own]
+    streams = [each["id"] for each in app.get("subscription/list")["subscriptions"]]
+    assert {item["origin"]["streamId"] for item in app.get("stream/contents")["items"]} == set(streams)
+    assert [app.ids(stream) for stream in streams] == [[followed], kept]
+    app.mark("read", *kept, on=False)
+    assert {each["id"]: each["count"] for each in app.get("unread-count")["unreadcounts"]}[streams[1]] == 2
 
 
 def test_every_item_mode_keeps_items_apart(site, report, regroup):

@@ -4,9 +4,12 @@ from fastapi import APIRouter
 
 from aggregator.api.greader import items, login, marks, subscriptions
 
-BASES = ("", "/api/greader.php")
+_FRESHRSS_BASE = "/api/greader.php"
+BASES = ("", _FRESHRSS_BASE)
 
 router = APIRouter(include_in_schema=False)
 for base in BASES:
     for module in (login, items, marks, subscriptions):
         router.include_router(module.router, prefix=base)
+# People open the address in a browser to see whether they have it right.
+router.add_api_route(_FRESHRSS_BASE, login.ok)

@@ -38,7 +38,7 @@ def json_item(item: SyncItem, folder: str | None) -> dict[str, object]:
             *([ids.STARRED] if entry.starred_at else []),
         ],
         "origin": {
-            "streamId": f"{ids.FEED}{entry.subscription_id}",
+            "streamId": f"{ids.FEED}{item.feed_id}",
             "title": entry.source,
             "htmlUrl": entry.site_url,
         },

@@ -83,7 +83,7 @@ def _envelope(
         "direction": "ltr",
         "self": [{"href": str(request.url.replace(query=""))}],
         "updated": int(utc_now().timestamp()),
-        "items": [json_item(item, folders.get(item.entry.subscription_id)) for item in account.items(wanted)],
+        "items": [json_item(item, folders.get(item.feed_id)) for item in account.items(wanted)],
     }
 
 

@@ -57,3 +57,4 @@ ROUTES = [
     for path in ("/fever", "/fever/", "/api/fever.php")
     for method in BOTH.split()
 ]
+ROUTES.append(Route("GET /api/greader.php", Access.PUBLIC))
