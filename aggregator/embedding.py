@@ -7,6 +7,7 @@ to keep working than an inference runtime.
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Encoder:
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.bpe.model"))
-        tensors = safe_open(str(folder / "model.safetensors"), framework="numpy")
+        tensors: Any = safe_open(str(folder / "model.safetensors"), framework="numpy")
         # The word table is four fifths of the file, and few of its rows are ever needed.
         self._words = tensors.get_slice(_WORD_TABLE)
         names = set(tensors.keys()) - {_WORD_TABLE}

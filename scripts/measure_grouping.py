@@ -8,8 +8,7 @@ fitted on the others. With the sentence model's FOLDER, `methods` includes the e
 
 import argparse
 import random
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -20,6 +19,7 @@ import numpy as np
 from aggregator.embedding import load_encoder
 from aggregator.grouping import fitting, likeness, window
 from aggregator.grouping.documents import Document
+from aggregator.grouping.evidence import Clue
 from aggregator.grouping.linkage import link
 from aggregator.grouping.model import Model, shipped_model
 from aggregator.grouping.profiles import lead
@@ -28,6 +28,8 @@ from aggregator.grouping.replay import polls, replay
 from aggregator.grouping.signals import KINDS
 from aggregator.labelled import NewsFile, read_news_file
 from aggregator.values import Method, Pair, Strictness
+
+SUBSETS = 30
 
 Vectors = dict[str, dict[int, bytes]]  # by file name
 
@@ -69,33 +71,41 @@ def methods(files: list[NewsFile], unfitted: list[NewsFile], vectors: Vectors) -
 def subsets(files: list[NewsFile]) -> None:
     for news, model in held_out_models(files, {}):
         groups, stories = [], []
-        for number, subset in enumerate(fitting.source_subsets(news.documents, 30, seed=1)):
+        for number, subset in enumerate(fitting.source_subsets(news.documents, SUBSETS, seed=1)):
             documents = [replace(each, id=len(stories) + at) for at, each in enumerate(subset)]
             stories += [f"{number} {news.stories[each.id]}" for each in subset]
-            groups += link([each.id for each in documents], replay(polls(documents), model=model))
-        print_row(f"{news.name}, {len(stories) // 30} items", [quality(groups, stories)], each=False)
-
-
-def removals() -> Iterator[tuple[str, AbstractContextManager[object]]]:
-    yield "nothing", nullcontext()
-    for clue in likeness.SHARES:
-        if clue.name != "WORDS":
-            yield clue.name.lower(), patch.dict(likeness.SHARES, {clue: 0})
-    yield "boilerplate discount", patch.object(window, "_freshness", lambda bags, *_: np.ones(len(bags.rows)))
-    yield "background frequencies", patch.object(window, "_BACKGROUND_ITEMS", 1)
-    families = {kind.clue for kind in KINDS.values()} - {None}
-    for clue in sorted(families):
-        kept = tuple(name for name in fitting.TUNED if KINDS[name].clue is not clue)
-        if kept != fitting.TUNED:
-            yield ", ".join(sorted({*fitting.TUNED} - {*kept})), patch.object(fitting, "TUNED", kept)
+            groups += link([each.id for each in documents], replay([documents], model=model))
+        print_row(f"{news.name}, {len(stories) // SUBSETS} items", [quality(groups, stories)], each=False)
 
 
 def ablation(files: list[NewsFile]) -> None:
-    for label, removal in removals():
-        with removal:
-            models = held_out_models(files, {})
-            found = [judge(news, replay(daily(news.documents), model=model)) for news, model in models]
+    """For speed, each file arrives in one batch here, unless it is longer than a week."""
+    batches = [days if len(days := daily(news.documents)) > 7 else [news.documents] for news in files]
+
+    def measure(label: str, examples: list[fitting.Examples], without: Sequence[str] = ()) -> None:
+        names = [name for name in fitting.TUNED if name not in without]
+        found = []
+        for at, news in enumerate(files):
+            weights = fitting.fit_weights(examples[:at] + examples[at + 1 :], names)
+            model = replace(shipped_model(), tuned=weights)
+            found.append(judge(news, replay(batches[at], model=model)))
         print_row(label, found, each=False)
+
+    def all_examples() -> list[fitting.Examples]:
+        return [fitting.examples(news.documents, news.stories) for news in files]
+
+    usual = all_examples()
+    measure("nothing", usual)
+    for label, removal in {
+        "WordNet enclosure": patch.dict(likeness.SHARES, {Clue.WORDNET: 0}),
+        "n-grams": patch.dict(likeness.SHARES, {Clue.SPELLING: 0}),
+        "boilerplate discount": patch.object(window, "_freshness", lambda bags, *_: np.ones(len(bags.rows))),
+    }.items():
+        with removal:
+            measure(label, all_examples())
+    for clue in Clue:
+        if family := [name for name in fitting.TUNED if KINDS[name].clue is clue]:
+            measure(", ".join(family), usual, family)
 
 
 def daily(documents: Iterable[Document]) -> list[list[Document]]:
@@ -106,22 +116,20 @@ def daily(documents: Iterable[Document]) -> list[list[Document]]:
 
 
 def order(files: list[NewsFile]) -> None:
-    """Agreement (pairwise F1) of polling feed by feed, in three random orders, with polling by the hour."""
+    """Agreement (pairwise F1) of polling feed by feed, in a random order, with polling by the hour."""
     for news in files:
         members = range(len(news.ids))
         by_hour = {m: str(story[0]) for story in link(members, replay(polls(news.documents))) for m in story}
         sources = sorted({document.source for document in news.documents})
-        for seed in range(3):
-            random.Random(seed).shuffle(sources)
-            batches = [
-                batch
-                for day in daily(news.documents)
-                for source in sources
-                if (batch := [document for document in day if document.source == source])
-            ]
-            pairs = replay(batches)
-            agreement = quality(link(members, pairs), [by_hour[member] for member in members])
-            print(f"| {news.name} | {agreement.f1:.3f} | {judge(news, pairs).f1:.3f} |", flush=True)
+        random.Random(0).shuffle(sources)
+        batches = [
+            batch
+            for day in daily(news.documents)
+            for source in sources
+            if (batch := [document for document in day if document.source == source])
+        ]
+        agreement = quality(link(members, replay(batches)), [by_hour[member] for member in members])
+        print(f"| {news.name} | {agreement.f1:.3f} |", flush=True)
 
 
 def main() -> None:

@@ -4,14 +4,13 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import repeat
 
 import numpy as np
 
 from aggregator.grouping.documents import Document
 from aggregator.grouping.genres import genre_of
 from aggregator.grouping.languages import detect, key_of
-from aggregator.grouping.terms import BREAKS, Term, host_of, path_words, term_of, tokens
+from aggregator.grouping.terms import BREAKS, Term, host_of, path_words, terms_of, tokens
 from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
@@ -116,9 +115,7 @@ def _find_terms(language: int, by_field: dict[int, list[str]]) -> tuple[list[Ter
         # Capitals say nothing at the start of a sentence, in a URL, or In A Title Like This.
         cased = field == IN_TEXT or (field == IN_TITLE and any(w.islower() and len(w) > 4 for w in words))
         position = 0
-        for term, word, previous in zip(
-            map(term_of, words, repeat(language)), words, [".", *words], strict=False
-        ):
+        for term, word, previous in zip(terms_of(words, language), words, [".", *words], strict=False):
             if term is None:
                 continue
             marks = field
@@ -137,7 +134,7 @@ def _find_terms(language: int, by_field: dict[int, list[str]]) -> tuple[list[Ter
 def _link_terms(links: Sequence[Link], language: int) -> list[int]:
     words = set(tokens(" ".join([link.anchor[:_TITLE_LENGTH] for link in links])))
     words.update(*(path_words(link.url) for link in links))
-    return sorted({term.key for term in map(term_of, words, repeat(language)) if term})
+    return sorted({term.key for term in terms_of(words, language) if term})
 
 
 def _pack_keys(keys: Sequence[int]) -> bytes:

@@ -3,7 +3,7 @@
 import re
 import struct
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from aggregator.comsemrel import PartOfSpeech, Relation, load_wordnet, neighbourhood
-from aggregator.grouping.languages import ENGLISH, frequency, is_stop_word, key_of, stem
+from aggregator.grouping.languages import ENGLISH, OTHER, frequency, is_stop_word, key_of, stem
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
@@ -28,6 +28,7 @@ _ASCII_URL_WORD = re.compile(r"(?<![a-z0-9])[a-z]{2,}(?![a-z0-9])")
 _HOST_AND_PATH = re.compile(r"https?://(?:www\.)?([^/?#]*)([^?#]*)", re.IGNORECASE)
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 2)}
+_WORDS_REMEMBERED = 40_000
 _LONGEST_WORD = 40
 _LONGEST_IRREGULAR = 6  # of the verb forms worth looking up
 # Far commoner in news than in the language at large.
@@ -79,11 +80,34 @@ def path_words(url: str) -> list[str]:
     return list((_ASCII_URL_WORD if path.isascii() else _URL_WORD).findall(path))
 
 
-@lru_cache(1 << 15)
+class _Lexicon(dict[str, Term | None]):
+    """One language's words so far. A dict is quicker than lru_cache, and every word is looked up."""
+
+    def __init__(self, language: int) -> None:
+        self._language = language
+
+    def __missing__(self, word: str) -> Term | None:
+        if sum(map(len, _LEXICONS)) >= _WORDS_REMEMBERED:
+            for lexicon in _LEXICONS:
+                lexicon.clear()
+        lower = word.lower()
+        term = self[word] = _read(word, self._language) if word == lower else self[lower]
+        return term
+
+
+_LEXICONS = [_Lexicon(language) for language in range(OTHER + 1)]
+
+
 def term_of(word: str, language: int) -> Term | None:
     """What a word stands for, or None for a stop word."""
-    if word != word.lower():
-        return term_of(word.lower(), language)
+    return _LEXICONS[language][word]
+
+
+def terms_of(words: Iterable[str], language: int) -> Iterator[Term | None]:
+    return map(_LEXICONS[language].__getitem__, words)
+
+
+def _read(word: str, language: int) -> Term | None:
     if word in BREAKS or len(word) > _LONGEST_WORD:
         return None
     if language == ENGLISH:
@@ -121,4 +145,4 @@ def _look_up(word: str) -> tuple[str, tuple[int, ...]]:
                     break
     elif len(word) <= _LONGEST_IRREGULAR and not word.endswith(("s", "ed", "ing")):
         root = (wordnet.base_forms(word, PartOfSpeech.VERB) or [word])[0]
-    return root, tuple(neighbourhood(concept).distances)
+    return root, tuple(map(int, neighbourhood(concept).distances))

@@ -1,5 +1,4 @@
 from itertools import combinations
-from random import Random
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,8 +48,9 @@ def test_an_item_of_another_reader_bears_out_nothing():
 
 
 def test_a_story_larger_than_an_items_share_of_pairs_stays_whole():
-    members, chooser = range(3 * MOST_PAIRS), Random(0)
-    pairs = [report(a, b) for a, b in combinations(members, 2) if chooser.random() < 0.4]
+    members = range(2 * MOST_PAIRS)
+    # Two halves, each complete, with a third of the pairs between them.
+    pairs = [report(a, b) for a, b in combinations(members, 2) if (a + b) % 2 == 0 or (a + b) % 3 == 0]
     assert len(link(members, pairs)) == 1
 
 
