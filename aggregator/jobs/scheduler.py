@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, timedelta
@@ -13,14 +12,13 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from aggregator.clock import utc_now
-from aggregator.errors import AggregatorError
 from aggregator.jobs.children import Job, run_in_child
+from aggregator.jobs.failures import Failures
 from aggregator.settings import Settings
 from aggregator.store.database import Connection, Database
 
-log = logging.getLogger(__name__)
-
 FAILURES_WHEN_STALLED = 3
+_LONGEST_PAUSE = timedelta(minutes=1)
 _HEARTBEAT = timedelta(seconds=2)
 _SILENCE_WHEN_DEAD = timedelta(seconds=30)
 
@@ -45,12 +43,20 @@ class Task:
     run: Job
     load: Callable[[Connection, Settings], Load] = lambda db, settings: Load.LIGHT
 
+    def perform(self, database: Database, settings: Settings, stop: threading.Event) -> None:
+        with database.read() as db:
+            load = self.load(db, settings)
+        if load is Load.HEAVY:
+            run_in_child(self.run, settings, stop)
+        elif load is Load.LIGHT:
+            self.run(database, settings, stop)
+
 
 class Scheduler:
     def __init__(self, database: Database, settings: Settings, tasks: Sequence[Task]) -> None:
         self._database, self._settings = database, settings
         self._stop = threading.Event()
-        self._failures = Counter[str]()
+        self._failures = Failures()
         self._beat_at = utc_now()
         # A job that outlasts its interval is normal here, and APScheduler warns of every tick it skips.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
@@ -83,17 +89,10 @@ class Scheduler:
 
     def _run(self, task: Task) -> None:
         try:
-            with self._database.read() as db:
-                load = task.load(db, self._settings)
-            if load is Load.HEAVY:
-                run_in_child(task.run, self._settings, self._stop)
-            elif load is Load.LIGHT:
-                task.run(self._database, self._settings, self._stop)
+            task.perform(self._database, self._settings, self._stop)
         except Exception as error:
-            self._failures[task.name] += 1
-            # A lasting fault is logged ever more rarely: at the 1st, 2nd, 4th, 8th... failure.
-            if self._failures[task.name].bit_count() == 1:
-                unexpected = not isinstance(error, AggregatorError)
-                log.error("The %s job failed: %s", task.name, error, exc_info=unexpected)
+            self._failures.note(task.name, error)
+            if self._failures[task.name] >= FAILURES_WHEN_STALLED:  # each try may cost a process
+                self._stop.wait(min(task.every * self._failures[task.name], _LONGEST_PAUSE).total_seconds())
         else:
-            self._failures[task.name] = 0
+            self._failures.forget(task.name)

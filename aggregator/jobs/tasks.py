@@ -7,12 +7,13 @@ from datetime import timedelta
 from threading import Event
 
 from aggregator.clock import utc_now
+from aggregator.jobs.discover import visit_suggested_sites, visits_possible
 from aggregator.jobs.page_choice import worth_visiting
 from aggregator.jobs.scheduler import Load, Task
 from aggregator.settings import Settings
+from aggregator.store import digests, site_visits
 from aggregator.store.citations import items_to_graph
 from aggregator.store.database import Connection, Database
-from aggregator.store.digests import users_due
 from aggregator.store.linking import users_with_unlinked
 from aggregator.store.page_queue import items_awaiting_full_text
 from aggregator.store.polling import feeds_to_poll
@@ -91,7 +92,7 @@ def _send_digests(database: Database, settings: Settings, stop: Event) -> None:
 
 
 def _digests_load(db: Connection, _settings: Settings) -> Load:
-    return Load.LIGHT if users_due(db, utc_now()) else Load.NONE
+    return Load.LIGHT if digests.users_due(db, utc_now()) else Load.NONE
 
 
 def _call_webhooks(database: Database, settings: Settings, stop: Event) -> None:
@@ -102,6 +103,14 @@ def _call_webhooks(database: Database, settings: Settings, stop: Event) -> None:
 
 def _webhooks_load(db: Connection, _settings: Settings) -> Load:
     return Load.LIGHT if webhooks_with_work(db, utc_now()) else Load.NONE
+
+
+def _visit_sites(database: Database, settings: Settings, stop: Event) -> None:
+    visit_suggested_sites(database, settings, utc_now(), stop)
+
+
+def _visits_load(db: Connection, settings: Settings) -> Load:
+    return Load.HEAVY if visits_possible(settings) and site_visits.users_due(db, utc_now()) else Load.NONE
 
 
 def _prune(database: Database, settings: Settings, stop: Event) -> None:
@@ -118,5 +127,6 @@ TASKS = (
     Task("icons", timedelta(seconds=30), _fetch_icons),
     Task("digest", timedelta(seconds=30), _send_digests, _digests_load),
     Task("webhooks", timedelta(seconds=5), _call_webhooks, _webhooks_load),
+    Task("discover", timedelta(minutes=1), _visit_sites, _visits_load),
     Task("prune", timedelta(hours=6), _prune, lambda db, settings: Load.HEAVY),
 )

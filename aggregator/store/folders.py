@@ -4,10 +4,16 @@ from sqlalchemy import Connection, delete, exists, insert, select
 
 from aggregator.store.tables.subscriptions import folders, subscriptions
 
+MAX_NAME_LENGTH = 500  # PostgreSQL cannot index a much longer one
+
+
+def folder_name(text: str) -> str:
+    return " ".join(text.split())[:MAX_NAME_LENGTH].rstrip()
+
 
 def folder_named(db: Connection, user_id: int, name: str) -> int | None:
     """The folder's id, creating it if need be. An empty name is no folder."""
-    name = " ".join(name.split())
+    name = folder_name(name)
     if not name:
         return None
     found: int | None = db.scalar(select(folders.c.id).filter_by(user_id=user_id, name=name))

@@ -131,7 +131,11 @@ def _summary(text: str) -> str:
 
 def _pack(item: FeedItem) -> bytes:
     links = [[link.url, link.anchor] for link in item.links]
-    return zlib.compress(json.dumps([item.content, item.text, links], ensure_ascii=False).encode(), 3)
+    data = json.dumps([item.content, item.text, links], ensure_ascii=False).encode()
+    # Setting up zlib's usual tables takes as long as compressing a short item.
+    bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
+    packer = zlib.compressobj(3, wbits=bits, memLevel=bits - 7)
+    return packer.compress(data) + packer.flush()
 
 
 def _unpack(packed: bytes) -> Body:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from aggregator.errors import InputError, NotFoundError
 from aggregator.search.query import tidy_query
@@ -18,9 +18,12 @@ class SavedSearch(NamedTuple):
     query: str
 
 
+_OWN = select(*saved_searches.c[SavedSearch._fields]).filter_by(user_id=bindparam("user"))
+
+
 def list_saved_searches(db: Connection, user_id: int) -> list[SavedSearch]:
-    own = select(*saved_searches.c[SavedSearch._fields]).filter_by(user_id=user_id)
-    return sorted(map(SavedSearch._make, db.execute(own)), key=lambda saved: saved.name.casefold())
+    own = map(SavedSearch._make, db.execute(_OWN, {"user": user_id}))
+    return sorted(own, key=lambda saved: saved.name.casefold())
 
 
 def save_search(db: Connection, user_id: int, query: str, name: str = "") -> None:

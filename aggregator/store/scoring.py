@@ -65,7 +65,9 @@ def count_waiting(db: Connection) -> int:
 
 def waiting_since(db: Connection) -> datetime | None:
     """When the first of the waiting items arrived."""
-    return db.scalar(select(items.c.arrived_at).where(~items.c.scored).order_by(items.c.id).limit(1))
+    first = select(items.c.arrived_at).where(~items.c.scored).order_by(items.c.id).limit(1)
+    since: datetime | None = db.scalar(first)
+    return since
 
 
 def newest_waiting(db: Connection, limit: int) -> list[Waiting]:

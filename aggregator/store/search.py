@@ -73,10 +73,10 @@ def search(
         members = defaultdict(set)
         for _, entry_id, story_id, story_at in rows:
             if story_id not in shown:
-                members[Cursor(story_at, story_id)].add(entry_id)
+                members[story_at, story_id].add(entry_id)
         to_come = sorted((each for each in members if not after or each < after.last), reverse=True)
-        found += [(Place(low, high, each), members[each]) for each in to_come]
-        shown.update(each.story_id for each in members)
+        found += [(Place(low, high, Cursor(*each)), members[each]) for each in to_come[: limit + 1]]
+        shown.update(story_id for _, story_id in members)
         high, after = low - 1, None
     page = {place.last.story_id: matched for place, matched in found[:limit]}
     return Results(_hits(db, user_id, query, page), found[limit - 1][0] if len(found) > limit else None)

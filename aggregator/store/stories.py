@@ -132,6 +132,7 @@ ENTRIES = select(*map(_column, Entry._fields)).select_from(
 )
 _BY_ID = ENTRIES.where(entries.c.id.in_(bindparam("ids", expanding=True)))
 _BY_STORY = ENTRIES.where(entries.c.story_id.in_(bindparam("ids", expanding=True)))
+_NEWEST = select(func.max(entries.c.id)).where(entries.c.user_id == bindparam("user"))
 
 
 def load_entries(db: Connection, user_id: int, entry_ids: Sequence[int]) -> list[Entry]:
@@ -181,7 +182,7 @@ def current_story_ids(db: Connection, user_id: int, ids: Iterable[int]) -> set[i
 
 def newest_entry_id(db: Connection, user_id: int) -> int:
     """Taken when a page is drawn, it tells what was shown from what came later."""
-    return db.scalar(select(func.max(entries.c.id)).where(entries.c.user_id == user_id)) or 0
+    return db.scalar(_NEWEST, {"user": user_id}) or 0
 
 
 def every_entry(db: Connection, user_id: int) -> Iterator[list[Entry]]:

@@ -10,7 +10,7 @@ from aggregator.errors import NotFoundError
 from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.entries import deliver, queue_for_linking, remove_entries
 from aggregator.store.feed_rows import feed_at
-from aggregator.store.folders import delete_empty_folders, folder_named
+from aggregator.store.folders import delete_empty_folders, folder_name, folder_named
 from aggregator.store.items import delete_unheld_items
 from aggregator.store.settle import settle_where
 from aggregator.store.sightings import inherit_sightings
@@ -154,7 +154,7 @@ def rename_folder(db: Connection, user_id: int, folder_id: int, name: str, now: 
     members = [each for each in list_subscriptions(db, user_id) if each.folder_id == folder_id]
     if not members:
         raise NotFoundError("You have no such folder.")
-    name = " ".join(name.split())
+    name = folder_name(name)
     if name and not db.scalar(select(folders.c.id).filter_by(user_id=user_id, name=name)):
         db.execute(update(folders).filter_by(id=folder_id).values(name=name))
         return
@@ -191,6 +191,6 @@ def delete_feed_if_unused(db: Connection, feed_id: int) -> None:
 
 def _deliver_backlog(db: Connection, user_id: int, subscription_id: int, feed_id: int, now: datetime) -> None:
     """Hand over recent items that were stored for other users."""
-    missing = dict(db.execute(_MISSING, {"user": user_id, "feed": feed_id}).all())
+    missing: dict[int, datetime] = dict(db.execute(_MISSING, {"user": user_id, "feed": feed_id}).all())
     deliver(db, [(user_id, subscription_id)], missing, now)
     screen_arrivals(db, feed_id, list(missing), now)

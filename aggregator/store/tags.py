@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, literal, select
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, literal, select
 
 from aggregator.errors import InputError
 from aggregator.store.batches import id_batches
@@ -12,6 +12,10 @@ from aggregator.store.stories import Story
 from aggregator.store.tables.entries import entries, entry_tags
 
 MAX_TAG_LENGTH = 60
+
+_COUNTS = (
+    select(entry_tags.c.tag, func.count()).filter_by(user_id=bindparam("user")).group_by(entry_tags.c.tag)
+)
 
 
 class TagCount(NamedTuple):
@@ -28,8 +32,8 @@ def tag_name(text: str) -> str:
 
 
 def list_tags(db: Connection, user_id: int) -> list[TagCount]:
-    counted = select(entry_tags.c.tag, func.count()).filter_by(user_id=user_id).group_by(entry_tags.c.tag)
-    return sorted(map(TagCount._make, db.execute(counted)), key=lambda tag: tag.name.casefold())
+    counted = map(TagCount._make, db.execute(_COUNTS, {"user": user_id}))
+    return sorted(counted, key=lambda tag: tag.name.casefold())
 
 
 def tags_of(db: Connection, user_id: int, entry_ids: Iterable[int]) -> dict[int, list[str]]:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, exists, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, tuple_
 
 from aggregator.errors import InputError
 from aggregator.store.batches import MAX_ID
 from aggregator.store.stories import Story, load_stories
-from aggregator.store.tables.base import Time, from_microseconds, to_microseconds
+from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, entries, entry_tags
 from aggregator.store.tables.subscriptions import subscriptions
 
@@ -55,17 +56,24 @@ class Page(NamedTuple):
 def list_stories(
     db: Connection, user_id: int, view: View, after: Cursor | None = None, limit: int = PAGE_SIZE
 ) -> Page:
+    start = {"at": after.at, "story": after.story_id} if after else {}
+    found = list(map(Cursor._make, db.execute(_positions(user_id, view, bool(after), limit + 1), start)))
+    stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])
+    return Page(stories, found[limit - 1] if len(found) > limit else None)
+
+
+@lru_cache(maxsize=256)  # building this takes longer than running it
+def _positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[datetime, int]:
     at = entries.c.read_at if view.state == "history" else entries.c.story_at
     query = select(at, entries.c.story_id).where(*view_conditions(user_id, view))
     if view.state == "starred" or view.state == "history" or view.tag is not None:
         query = query.distinct()  # these match by entry, and a story can have several
-    if after:
-        position, start = tuple_(at, entries.c.story_id), tuple_(literal(after.at, Time), after.story_id)
+    if has_start:
+        position = tuple_(at, entries.c.story_id)
+        start = tuple_(bindparam("at", type_=Time), bindparam("story", type_=Id))
         query = query.where(position > start if view.oldest_first else position < start)
     order = (at, entries.c.story_id) if view.oldest_first else (at.desc(), entries.c.story_id.desc())
-    found = [Cursor(*row) for row in db.execute(query.order_by(*order).limit(limit + 1))]
-    stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])
-    return Page(stories, found[limit - 1] if len(found) > limit else None)
+    return query.order_by(*order).limit(limit)
 
 
 def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:

@@ -102,3 +102,12 @@ def test_renaming_a_folder_onto_another_merges_them(database, make):
         rename_folder(db, alice.id, get_subscription(db, alice.id, first.id).folder_id, "B", NOON)
         (folder,) = by_folder(list_subscriptions(db, alice.id))
     assert (folder.name, len(folder.subscriptions), folder.unread) == ("B", 2, 1)
+
+
+def test_a_very_long_folder_name_is_cut_short(database, make):
+    alice = make.user()
+    name = "".join(chr(0x4E00 + number * 7919 % 20_000) for number in range(3000))
+    feed = make.feed(alice, folder=name)
+
+    with database.read() as db:
+        assert get_subscription(db, alice.id, feed.id).folder == name[:500]

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.search.highlights import Piece
@@ -17,8 +17,6 @@ from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 
 router = APIRouter()
-
-_MARK = Markup("<mark>{}</mark>")
 
 
 class Excerpt(NamedTuple):
@@ -78,4 +76,6 @@ def _search_path(**parameters: str) -> str:
 
 
 def _marked(pieces: list[Piece]) -> Markup:
-    return Markup().join(_MARK.format(text) if found else text for text, found in pieces)
+    return Markup(
+        "".join([f"<mark>{escape(text)}</mark>" if found else escape(text) for text, found in pieces])
+    )
