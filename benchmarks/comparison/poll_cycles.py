@@ -1,0 +1,31 @@
+"""Polls every feed again and again in this one process, and prints its megabytes after each time.
+
+Usage: python poll_cycles.py DATA_FOLDER URL_THAT_PUBLISHES_NEWS CYCLES
+
+The server gives polls of this size to child processes, where a leak would never show.
+"""
+
+import json
+import sys
+from pathlib import Path
+from urllib.request import urlopen
+
+import psutil
+
+from aggregator.jobs.poll import poll_feeds
+from aggregator.settings import Settings
+from aggregator.store.migrate import open_database
+
+
+def main(folder: str, advance: str, cycles: str) -> None:
+    settings = Settings(data_dir=Path(folder))
+    database, sizes = open_database(settings), []
+    for _ in range(int(cycles)):
+        urlopen(advance).close()
+        poll_feeds(database, settings, everything=True)
+        sizes.append(psutil.Process().memory_info().rss / 1e6)
+    print(json.dumps(sizes))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

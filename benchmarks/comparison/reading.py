@@ -1,0 +1,48 @@
+"""Our whole HTTP request, against reader's bare query for as many entries as our page has stories."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from statistics import median
+
+from aggregator.store.views import PAGE_SIZE
+from comparison import stores
+from comparison.bench import Bench
+from comparison.programs import Aggregator
+from comparison.results import Row, compared
+from comparison.server import serving
+
+_REQUESTS = 200
+_LISTS = {"Unread page": "/", "Folder's page": "/folders/1"}
+_FILTERS = {"Unread page": {}, "Folder's page": {"feed_tags": ["folder-0"]}}
+_WORDS = {"common": "telescope", "rare": "quokka"}
+
+
+def pages(bench: Bench) -> Iterator[Row]:
+    ours, reader = stores.large(bench), stores.readers_large(bench)
+    large, huge = _milliseconds(ours, _LISTS), _milliseconds(stores.huge(bench), _LISTS)
+    for name, filters in _FILTERS.items():
+        query = reader.call("milliseconds", "get_entries", [], {"read": False, "limit": PAGE_SIZE, **filters})
+        yield compared(f"{name}, 100,000 items", large[name], query, "reader's query", "ms", 1)
+        yield compared(f"{name}, 1,000,000 items", huge[name], large[name], "100,000 items", "ms", 2)
+
+
+def search(bench: Bench) -> Iterator[Row]:
+    ours, reader = stores.large(bench), stores.readers_large(bench)
+    found = _milliseconds(ours, {kind: f"/search?q={word}" for kind, word in _WORDS.items()})
+    for kind, word in _WORDS.items():
+        quickest = min(
+            reader.call("milliseconds", "search_entries", [word], {"limit": PAGE_SIZE, "sort": order})
+            for order in ("relevant", "recent")
+        )
+        yield compared(f"Search for a {kind} word, 100,000 items", found[kind], quickest, "reader", "ms", 1)
+
+
+def _milliseconds(ours: Aggregator, paths: Mapping[str, str]) -> dict[str, float]:
+    with serving(ours) as server:
+        for path in paths.values():
+            if server.get(path).count("<article") != PAGE_SIZE:
+                sys.exit(f"{path} does not show {PAGE_SIZE} stories")
+        server.wait_for_rest()
+        return {
+            name: median(server.milliseconds(path) for _ in range(_REQUESTS)) for name, path in paths.items()
+        }
