@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, exists, select, update
 
 from aggregator.errors import InputError
 from aggregator.store.subscribing import delete_feed_if_unused
+from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.users import sessions, users
 from aggregator.store.users import User, create_user, get_user, user_from_row
@@ -74,8 +75,9 @@ def remove_user(db: Connection, user: User) -> None:
     """Deletes all that is theirs. So go the feeds that nobody else follows, and their credentials."""
     _keep_an_administrator(db, user)
     followed = db.scalars(select(subscriptions.c.feed_id).filter_by(user_id=user.id)).all()
+    owned = db.scalars(select(feeds.c.id).filter_by(owner_id=user.id)).all()
     db.execute(delete(users).where(users.c.id == user.id))
-    for feed_id in followed:
+    for feed_id in {*followed, *owned}:
         delete_feed_if_unused(db, feed_id)
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlalchemy import Connection, exists, select, update
 
 from aggregator.errors import InputError
-from aggregator.store.feed_rows import feed_at
+from aggregator.store.feed_rows import feed_at, feed_to_join
 from aggregator.store.subscriptions import get_subscription
-from aggregator.store.tables.feeds import SHARED, feeds
+from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.users import User
 
@@ -27,7 +27,10 @@ def change_address(
     address_taken = exists().where(feeds.c.url == url, feeds.c.owner_id == user.id)
     changes: dict[str, object] = {"next_poll_at": now, "retired": False}
     if db.scalar(select(followed_by_others | address_taken)):
-        feed_id = feed_at(db, url, user.id if access else SHARED, now)
+        if access:
+            feed_id = feed_at(db, url, user.id, now)
+        else:
+            feed_id = feed_to_join(db, url, user.id, now, allow_private=user.is_admin)
         db.execute(update(subscriptions).filter_by(id=old.id).values(feed_id=feed_id))
         changes |= {"access": access} | ({"allow_private": True} if user.is_admin else {})
     else:

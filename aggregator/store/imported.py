@@ -14,12 +14,12 @@ from sqlalchemy import Connection, delete, insert, select, update
 from aggregator.starred import StarredItem, Trace, same_items
 from aggregator.store.batches import batches, id_batches
 from aggregator.store.entries import deliver, remove_entries
-from aggregator.store.feed_rows import feed_at
+from aggregator.store.feed_rows import feed_at, feed_to_join
 from aggregator.store.items import add_items
 from aggregator.store.settle import settle
 from aggregator.store.stories import ENTRIES, Entry, load_entries
 from aggregator.store.tables.entries import entries
-from aggregator.store.tables.feeds import SHARED, feeds
+from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.imported import imported_entries
 from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
@@ -118,7 +118,8 @@ def _subscription_for(db: Connection, user_id: int, url: str, title: str, now: d
     )
     if found:
         return found
+    feed_id = feed_to_join(db, url, user_id, now, allow_private=False)
     new = insert(subscriptions).values(
-        user_id=user_id, feed_id=feed_at(db, url, SHARED, now), title=title, removed=True, created_at=now
+        user_id=user_id, feed_id=feed_id, title=title, removed=True, created_at=now
     )
     return int(db.execute(new.returning(subscriptions.c.id)).scalar_one())

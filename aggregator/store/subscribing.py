@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, insert, select, up
 from aggregator.errors import NotFoundError
 from aggregator.store.arrivals import screen_arrivals
 from aggregator.store.entries import deliver, queue_for_linking, remove_entries
-from aggregator.store.feed_rows import feed_at
+from aggregator.store.feed_rows import feed_at, feed_to_join
 from aggregator.store.folders import delete_empty_folders, folder_name, folder_named
 from aggregator.store.items import delete_unheld_items
 from aggregator.store.settle import settle_where
@@ -66,7 +66,12 @@ def subscribe(
     A feed with `access` (credentials, headers, a proxy) is fetched and stored for this user alone.
     """
     known = db.execute(_KNOWN, {"user": user_id, "url": url}).first()
-    feed_id = known.feed_id if known else feed_at(db, url, user_id if access else SHARED, now)
+    if known:
+        feed_id = known.feed_id
+    elif access:
+        feed_id = feed_at(db, url, user_id, now)
+    else:
+        feed_id = feed_to_join(db, url, user_id, now, allow_private=allow_private)
     if allow_private:
         db.execute(_ALLOW_PRIVATE, {"feed": feed_id})
     if known and not known.removed:
