@@ -140,5 +140,6 @@ def test_revoked_feed_is_gone(site, database):
 
 
 @pytest.mark.parametrize("view", ["search", "folder:x", "folder:99999999999999999999999", "tag: ", "other"])
+@pytest.mark.sqlite_only
 def test_view_that_does_not_exist_is_refused(view, site):
     assert site.client().submit(f"{PAGE}/feeds", view=view).status_code in (400, 404)

@@ -117,6 +117,7 @@ def test_state_changes_and_a_merged_id_still_works(api, site, make, database):
         ("POST", "/feeds", '{"url": "\\ud800"}', 422),
     ],
 )
+@pytest.mark.sqlite_only
 def test_bad_request_gets_a_json_error(method, path, body, status, api):
     reply = api.request(method, path, content=body, headers={"content-type": "application/json"})
 

@@ -10,6 +10,8 @@ from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.mail import text_of
 
 PAGE = "/settings/digest"
+pytestmark = pytest.mark.sqlite_only
+
 FORM = {
     "enabled": "true",
     "address": "a@example.org",

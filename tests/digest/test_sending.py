@@ -110,6 +110,7 @@ def test_what_did_not_fit_stays_unread_and_returns_only_with_a_new_report(alice,
         "é\u2028Bcc: <b>",
     ],
 )
+@pytest.mark.sqlite_only
 def test_feed_can_inject_no_header_or_markup(title, alice, make, mailbox):
     feed = make.feed(alice.user, title=title, folder=title)
     make.item(feed, title, f"{title} more", url='https://example.org/"><b>')
@@ -123,6 +124,7 @@ def test_feed_can_inject_no_header_or_markup(title, alice, make, mailbox):
     assert not re.search("<b>(?!<a)|javascript:", text_of(message, "html"))
 
 
+@pytest.mark.sqlite_only
 def test_long_digest_is_cut_to_size_and_only_what_was_sent_is_marked(alice, make, mailbox):
     alice.plan(length=100, mark_read=True)
     ids = [make.item(alice.feed, "港" * 300, "橋" * 400, url=f"https://example.org/{n}/") for n in range(60)]
@@ -158,6 +160,7 @@ def test_failing_feeds_get_one_line_that_shows_no_key(alice, make, database, mai
         ("America/Havana", 10, 30),
     ],
 )
+@pytest.mark.sqlite_only
 def test_one_digest_a_day_across_clock_changes(zone, month, day, minute, alice, make, mailbox):
     start = datetime(2026, month, day, 12, tzinfo=ZoneInfo(zone)).astimezone(UTC)
     alice.plan(start, minute, time_zone=zone)
@@ -241,6 +244,7 @@ def test_temporary_failure_is_retried_with_the_same_message(alice, make, mailbox
 
 
 @pytest.mark.parametrize("replies", [["554 No"], ["451 No"] * (len(RETRY_DELAYS) + 1)])
+@pytest.mark.sqlite_only
 def test_digest_that_is_given_up_leaves_its_stories_for_the_next(replies, alice, make, mailbox):
     alice.plan()
     make.item(alice.feed, "Bridge opens")

@@ -13,7 +13,10 @@ AUTHORITY = trustme.CA()
 CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
 MESSAGE = b"Subject: Hello\r\n\r\n.\r\nHello\r\n"
 
-pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+pytestmark = [
+    pytest.mark.sqlite_only,
+    pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data"),
+]
 
 
 @pytest.fixture
