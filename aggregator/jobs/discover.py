@@ -68,7 +68,9 @@ def _take_turn(
         made = sum(at >= today for at in site_visits.visit_times(db, user_id).values())
     begun = [each for each in queue if each.visit and each.visit.to_try]
     fresh = [each for each in queue if not each.visit][: max(SITES_A_DAY - made, 0)]
-    crawler = Crawler(database, fetcher or fetcher_for(settings), settings.pages.daily_budget, now)
+    crawler = Crawler(
+        database, fetcher or fetcher_for(settings, database.locks), settings.pages.daily_budget, now
+    )
     due_at = now + _BETWEEN_LOOKS
     for suggestion in begun + fresh:
         with database.read() as db:

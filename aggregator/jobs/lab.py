@@ -17,7 +17,7 @@ MAX_EPSILON = 8
 MAX_DEPTH = 3
 MAX_WORD = 100
 MAX_TEXT = 2000
-MAX_LINK_PART = 500  # characters of an address, or of an anchor
+MAX_LINK_PART = 300  # characters of an address, or of an anchor
 MAX_LINKS = 20  # at each level
 
 

@@ -105,6 +105,6 @@ def reader_profile(db: Connection, user_id: int) -> ReaderProfile:
 
 
 def _heaviest(weights: dict[str, float]) -> dict[str, float]:
-    """Scaled so that the first is 1."""
+    """Scaled so that the first is 1. The root keeps one favourite from drowning the rest."""
     keys = sorted(weights, key=lambda key: (-weights[key], key))[:_LEARNED_CONCEPTS]
-    return {key: weights[key] / weights[keys[0]] for key in keys}
+    return {key: (weights[key] / weights[keys[0]]) ** 0.5 for key in keys}

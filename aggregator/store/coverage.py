@@ -1,4 +1,4 @@
-"""Which stories a user's feeds carried, and when."""
+"""Which stories and items a user's feeds carried, and when."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -9,13 +9,9 @@ from aggregator.store.tables.entries import IS_LEAD, entries
 from aggregator.store.tables.items import items
 
 
-def _latest_story_time(db: Connection, user_id: int) -> datetime | None:
-    return db.scalar(select(func.max(entries.c.story_at)).where(entries.c.user_id == user_id, IS_LEAD))
-
-
 def first_reports(db: Connection, user_id: int, span: timedelta) -> list[tuple[int, int, datetime]]:
     """A story, a subscription and its first report, for the `span` that ends with the latest story."""
-    latest = _latest_story_time(db, user_id)
+    latest = db.scalar(select(func.max(entries.c.story_at)).where(entries.c.user_id == user_id, IS_LEAD))
     if latest is None:
         return []
     carried = select(entries.c.story_id, entries.c.subscription_id, func.min(entries.c.published_at))

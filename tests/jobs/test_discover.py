@@ -191,7 +191,7 @@ def test_stars_outweigh_reading_and_clearing_a_list_teaches_nothing(reader, make
     with database.write() as db:
         mark_stories_read(db, reader.user.id, [read], NOON)
         mark_stories_read(db, reader.user.id, cleared, NOON + timedelta(minutes=1))
-    assert reader.profile().learned.concepts == {"comet": 1, "violin": pytest.approx(0.25)}
+    assert reader.profile().learned.concepts == {"comet": 1, "violin": pytest.approx(0.25**0.5)}
 
 
 def test_a_footer_counts_as_one_citation(reader):
