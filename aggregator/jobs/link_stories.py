@@ -25,6 +25,7 @@ from aggregator.store.users import get_user
 from aggregator.values import FeedGrouping, Pair, PairKind
 
 ENTRIES_AT_ONCE = 500
+_LEAST_COST_OF_A_USER = 20  # in entries
 _PAUSE_SECONDS = 0.01  # between steps, so that a reader who marks something gets a turn to write
 # How many stories away from a changed entry stories are formed anew. A running affair chains for months.
 _REACH = 3
@@ -33,20 +34,29 @@ _REACH = 3
 def link_waiting(database: Database, stop: Event | None = None) -> None:
     """Link every entry that waits. Each step is small and one transaction, so no story is ever half made."""
     with database.read() as db:
-        user_ids = users_with_unlinked(db)
-    for user_id in user_ids:
-        up_to = MAX_ID  # moves down, so that entries of unscored items are passed only once
-        while not (stop and stop.is_set()):
-            with database.read() as db:
-                if not unlinked_entries(db, user_id, up_to, 1):
-                    break
-            with database.write() as db:
-                # Chosen in this turn, or every worker that waited for it would link the same ones.
-                if waiting := unlinked_entries(db, user_id, up_to, ENTRIES_AT_ONCE):
-                    link_around(db, user_id, waiting)
-                    up_to = waiting[-1]
-            if len(waiting) == ENTRIES_AT_ONCE:
-                time.sleep(_PAUSE_SECONDS)
+        # Each user's limit moves down, so that entries of unscored items are passed only once.
+        up_to = {key: MAX_ID for key in users_with_unlinked(db) if unlinked_entries(db, key, MAX_ID, 1)}
+    while up_to and not (stop and stop.is_set()):
+        with database.write() as db:
+            _link_some(db, up_to)
+        if up_to:
+            time.sleep(_PAUSE_SECONDS)
+
+
+def _link_some(db: Connection, up_to: dict[int, int]) -> None:
+    """Users with few entries share a step: during a poll, the wait for a turn outlasts the work."""
+    room = ENTRIES_AT_ONCE
+    while up_to and room > 0:
+        user_id, limit = next(iter(up_to.items()))
+        # Chosen in this turn, or every worker that waited for it would link the same ones.
+        waiting = unlinked_entries(db, user_id, limit, ENTRIES_AT_ONCE)
+        if waiting:
+            link_around(db, user_id, waiting)
+        if len(waiting) == ENTRIES_AT_ONCE:
+            up_to[user_id] = waiting[-1]
+        else:
+            del up_to[user_id]
+        room -= max(len(waiting), _LEAST_COST_OF_A_USER)
 
 
 def link_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:

@@ -19,9 +19,8 @@ from procrastinate.jobs import Status
 from procrastinate.manager import JobManager
 
 from aggregator.errors import StorageError
-from aggregator.jobs.children import run_in_child
 from aggregator.jobs.failures import Failures
-from aggregator.jobs.scheduler import Load, Task
+from aggregator.jobs.scheduler import Task
 from aggregator.settings import Settings
 from aggregator.store.database import Database
 from aggregator.store.job_queue import install_queue, queue_connector
@@ -67,15 +66,7 @@ class Worker:
             await self._connector.close_async()
 
     async def _do(self, task: Task, stop: Event) -> None:
-        await asyncio.wrap_future(self._threads.submit(self._perform, task, stop))
-
-    def _perform(self, task: Task, stop: Event) -> None:
-        with self._database.read() as db:
-            load = task.load(db, self._settings)
-        if load is Load.HEAVY:
-            run_in_child(task.run, self._settings, stop)
-        elif load is Load.LIGHT:
-            task.run(self._database, self._settings, stop)
+        await asyncio.wrap_future(self._threads.submit(task.perform, self._database, self._settings, stop))
 
     async def _lane(
         self, name: str, every: timedelta, work: Callable[[], Awaitable[None]], stop: Event

@@ -14,6 +14,7 @@ from aggregator.clock import utc_now
 from aggregator.jobs import digest, leases, score_items
 from aggregator.jobs.digest_settings import change_plan
 from aggregator.jobs.group import group_items
+from aggregator.jobs.link_stories import link_waiting
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.scheduler import Scheduler, Task
 from aggregator.jobs.tasks import TASKS
@@ -136,6 +137,18 @@ def test_workers_that_both_think_they_hold_the_lease_split_no_story(settings, da
         assert first.result() == 0
 
     assert room.stories() == [ferry, comet, choir]
+
+
+def test_many_users_are_linked_in_few_turns(database, make, query, monkeypatch):
+    feeds = [make.feed(make.user(), "https://paper.example.org/feed") for _ in range(10)]
+    make.item(feeds[0])
+    query("UPDATE items SET scored = true")
+    turns, write = [], database.write
+    monkeypatch.setattr(database, "write", lambda: turns.append(1) or write())
+
+    link_waiting(database)
+
+    assert len(turns) == 1 and query("SELECT count(*) FROM entries WHERE linked") == [(10,)]
 
 
 def test_a_digest_on_its_way_is_not_sent_by_another_host(settings, database, make, monkeypatch):
