@@ -25,10 +25,9 @@ from aggregator.values import FeedGrouping
 BACKLOG = 100
 
 # Built once: building them for each feed was most of an import's time.
-_KNOWN = (
-    select(subscriptions.c.id, subscriptions.c.feed_id, subscriptions.c.removed)
-    .join(feeds)
-    .where(subscriptions.c.user_id == bindparam("user"), feeds.c.url == bindparam("url"))
+_KNOWN = select(subscriptions.c.id, subscriptions.c.feed_id, subscriptions.c.removed).where(
+    subscriptions.c.user_id == bindparam("user"),
+    subscriptions.c.feed_id.in_(select(feeds.c.id).where(feeds.c.url == bindparam("url"))),
 )
 _ALLOW_PRIVATE = update(feeds).where(feeds.c.id == bindparam("feed")).values(allow_private=True)
 _ADD = insert(subscriptions).returning(subscriptions.c.id)

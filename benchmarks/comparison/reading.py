@@ -12,6 +12,7 @@ from comparison.results import Row, compared
 from comparison.server import serving
 
 _REQUESTS = 200
+_LEAST = "least"
 _LISTS = {"Unread page": "/", "Folder's page": "/folders/1"}
 _FILTERS = {"Unread page": {}, "Folder's page": {"feed_tags": ["folder-0"]}}
 _WORDS = {"common": "telescope", "rare": "quokka"}
@@ -20,6 +21,7 @@ _WORDS = {"common": "telescope", "rare": "quokka"}
 def pages(bench: Bench) -> Iterator[Row]:
     ours, reader = stores.large(bench), stores.readers_large(bench)
     large, huge = _milliseconds(ours, _LISTS), _milliseconds(stores.huge(bench), _LISTS)
+    yield Row("The least request, /healthz", f"{large[_LEAST]:.2f} ms")
     for name, filters in _FILTERS.items():
         query = reader.call("milliseconds", "get_entries", [], {"read": False, "limit": PAGE_SIZE, **filters})
         yield compared(f"{name}, 100,000 items", large[name], query, "reader's query", "ms", 1)
@@ -43,6 +45,7 @@ def _milliseconds(ours: Aggregator, paths: Mapping[str, str]) -> dict[str, float
             if server.get(path).count("<article") != PAGE_SIZE:
                 sys.exit(f"{path} does not show {PAGE_SIZE} stories")
         server.wait_for_rest()
+        paths = {**paths, _LEAST: "/healthz"}
         return {
             name: median(server.milliseconds(path) for _ in range(_REQUESTS)) for name, path in paths.items()
         }
