@@ -10,8 +10,7 @@ from aggregator.clock import utc_now
 from aggregator.store import sync
 from aggregator.store.app_passwords import AppLogin
 from aggregator.store.database import Connection, Database
-from aggregator.store.item_pages import full_texts
-from aggregator.store.items import load_bodies
+from aggregator.store.item_pages import entry_contents
 from aggregator.store.stories import Entry, load_entries, load_stories
 from aggregator.store.subscriptions import Subscription, list_subscriptions
 from aggregator.store.sync import LEFT_FEEDS, Stream
@@ -73,15 +72,14 @@ class SyncAccount:
         """In the order asked for, less any that are unknown or another user's."""
         with self.database.read() as db:
             entries = load_entries(db, self.user.id, entry_ids)
-            item_ids = [entry.item_id for entry in entries]
-            bodies, fetched = load_bodies(db, item_ids), full_texts(db, item_ids)
+            contents = entry_contents(db, entries)
             unread = sync.unread_among(db, (entry.id for entry in entries), self.everything.every_item)
             members, left = self._members(db, entries), sync.left_subscriptions(db, self.user.id)
         self._pin(unread)
         items = []
         for entry in entries:
             others = [other for other in members.get(entry.story_id, ()) if other.id != entry.id]
-            html = (fetched.get(entry.item_id) or bodies[entry.item_id].content) + also_reported_by(others)
+            html = contents[entry.id] + also_reported_by(others)
             updated_at = max([entry.edited_at or entry.published_at, *(each.arrived_at for each in others)])
             feed_id = LEFT_FEEDS if entry.subscription_id in left else entry.subscription_id
             items.append(SyncItem(entry, feed_id, html, entry.id in unread, updated_at))

@@ -1,7 +1,7 @@
 """What items' own pages gave: evidence for grouping, and full text for reading."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,8 +11,10 @@ from sqlalchemy import Connection, Table, delete, exists, insert, select
 from aggregator.citations import ItemPage
 from aggregator.store.batches import id_batches
 from aggregator.store.items import load_bodies
+from aggregator.store.stories import Entry
 from aggregator.store.tables.items import items
 from aggregator.store.tables.pages import item_full_texts, item_pages
+from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.values import Link
 
 _ITEM_PAGE = TypeAdapter(ItemPage)
@@ -50,6 +52,15 @@ def save_item_page(db: Connection, item_id: int, page: ItemPage | None, now: dat
 def full_texts(db: Connection, item_ids: Iterable[int]) -> dict[int, str]:
     """Sanitised HTML, for those of the items that have any."""
     return {item_id: body.decode() for item_id, body in _load(db, item_full_texts, item_ids)}
+
+
+def entry_contents(db: Connection, entries: Sequence[Entry]) -> dict[int, str]:
+    """HTML by entry id. Full texts are shared, so one is given only if the user's own feed is set to it."""
+    wanting = select(subscriptions.c.id).where(subscriptions.c.full_text)
+    always = set(db.scalars(wanting.where(subscriptions.c.user_id.in_({each.user_id for each in entries}))))
+    fetched = full_texts(db, (each.item_id for each in entries if each.subscription_id in always))
+    bodies = load_bodies(db, (each.item_id for each in entries if each.item_id not in fetched))
+    return {each.id: fetched.get(each.item_id) or bodies[each.item_id].content for each in entries}
 
 
 def save_full_text(db: Connection, item_id: int, html: str | None, now: datetime) -> None:

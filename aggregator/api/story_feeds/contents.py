@@ -9,8 +9,7 @@ from aggregator.api.other_sources import also_reported_by
 from aggregator.search.query import parse_query
 from aggregator.store.database import Connection, Database
 from aggregator.store.fresh import grouped_up_to
-from aggregator.store.item_pages import full_texts
-from aggregator.store.items import load_bodies
+from aggregator.store.item_pages import entry_contents
 from aggregator.store.output_feeds import (
     Kind,
     OutputFeed,
@@ -100,8 +99,7 @@ def _members(story: Story) -> set[int]:
 
 
 def _posts(db: Connection, keyed: Mapping[int, Story]) -> list[Post]:
-    item_ids = [story.lead.item_id for story in keyed.values()]
-    bodies, fetched = load_bodies(db, item_ids), full_texts(db, item_ids)
+    contents = entry_contents(db, [story.lead for story in keyed.values()])
     return [
         Post(
             key=key,
@@ -110,8 +108,7 @@ def _posts(db: Connection, keyed: Mapping[int, Story]) -> list[Post]:
             source=story.lead.source,
             author=story.lead.author,
             summary=story.lead.summary,
-            html=(fetched.get(story.lead.item_id) or bodies[story.lead.item_id].content)
-            + also_reported_by(story.others),
+            html=contents[story.lead.id] + also_reported_by(story.others),
             enclosures=story.lead.enclosures,
             published_at=min(entry.published_at for entry in story.entries),
             updated_at=max(entry.edited_at or entry.published_at for entry in story.entries),

@@ -1,13 +1,13 @@
 """The feeds that a user follows."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import AppDatabase, AppSettings
-from aggregator.api.v1.shapes import Feed, Input, Name, Shape
+from aggregator.api.v1.shapes import Change, Feed, Input, Name, Shape
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError
 from aggregator.jobs import subscribe
@@ -24,19 +24,19 @@ class Feeds(Shape):
 class NewFeed(Input):
     url: Annotated[str, StringConstraints(max_length=4000)]
     """A feed's address, or that of a site which offers one."""
-    title: Name = ""
-    folder: Name = ""
+    title: Name | None = None
+    folder: Name | None = None
 
 
-class FeedChange(Input):
+class FeedChange(Change):
     """What is left out stays as it is."""
 
     title: Name | None = None
-    """Empty for the feed's own."""
+    """Null or empty for the feed's own."""
     folder: Name | None = None
-    """Empty for none."""
-    paused: bool | None = None
-    preferred: bool | None = None
+    """Null or empty for none."""
+    paused: bool = Field(default_factory=bool)
+    preferred: bool = Field(default_factory=bool)
 
 
 @router.get("")
@@ -53,7 +53,7 @@ def add_feed(
     """Fetch a feed and follow it. If the address offers several, the error lists them."""
     try:
         added = subscribe.add_feed(
-            database, settings, user, new.url, utc_now(), folder=new.folder, title=new.title
+            database, settings, user, new.url, utc_now(), folder=new.folder or "", title=new.title or ""
         )
     except (FetchError, FeedError) as error:
         raise InputError(str(error)) from error
@@ -73,8 +73,9 @@ def get_feed(user: AppUser, database: AppDatabase, feed_id: int) -> Feed:
 @router.patch("/{feed_id}")
 def change_feed(user: AppUser, database: AppDatabase, feed_id: int, change: FeedChange) -> Feed:
     """Rename, move, pause or prefer a feed."""
+    given: dict[str, Any] = {name: "" if value is None else value for name, value in change.given().items()}
     with database.write() as db:
-        change_subscription(db, user.id, feed_id, utc_now(), **change.model_dump())
+        change_subscription(db, user.id, feed_id, utc_now(), **given)
         return Feed.of(get_subscription(db, user.id, feed_id))
 
 

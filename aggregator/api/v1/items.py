@@ -7,13 +7,12 @@ from pydantic import Field
 
 from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import AppDatabase
-from aggregator.api.v1.shapes import FullItem, Input, Item, Name, Shape
+from aggregator.api.v1.shapes import Change, FullItem, Item, Name, Shape
 from aggregator.clock import utc_now
 from aggregator.store.batches import MAX_ID
 from aggregator.store.database import Connection
 from aggregator.store.fresh import entry_ids_after
-from aggregator.store.item_pages import full_texts
-from aggregator.store.items import load_bodies
+from aggregator.store.item_pages import entry_contents
 from aggregator.store.marks import star_entries, unstar_entries
 from aggregator.store.stories import Entry, get_entry, load_entries
 from aggregator.store.tags import add_tag, remove_tag, tags_of
@@ -25,11 +24,11 @@ class Items(Shape):
     items: list[FullItem]
 
 
-class ItemChange(Input):
+class ItemChange(Change):
     """What is left out stays as it is. Being read belongs to the story."""
 
-    starred: bool | None = None
-    tags: Annotated[list[Name], Field(max_length=100)] | None = None
+    starred: bool = Field(default_factory=bool)
+    tags: list[Name] = Field(default_factory=list, max_length=100)
     """Replaces its tags."""
 
 
@@ -60,9 +59,9 @@ def change_item(user: AppUser, database: AppDatabase, item_id: int, change: Item
         get_entry(db, user.id, item_id)
         if change.starred:
             star_entries(db, user.id, [item_id], utc_now())
-        elif change.starred is not None:
+        elif "starred" in change.given():
             unstar_entries(db, user.id, [item_id])
-        if change.tags is not None:
+        if "tags" in change.given():
             for name in tags_of(db, user.id, [item_id]).get(item_id, []):
                 remove_tag(db, user.id, [item_id], name)
             for name in change.tags:
@@ -71,10 +70,5 @@ def change_item(user: AppUser, database: AppDatabase, item_id: int, change: Item
 
 
 def _in_full(db: Connection, user_id: int, entries: list[Entry]) -> list[FullItem]:
-    item_ids = [entry.item_id for entry in entries]
-    bodies, fetched = load_bodies(db, item_ids), full_texts(db, item_ids)
-    items = Item.of_each(db, user_id, entries)
-    return [
-        FullItem(**dict(items[entry.id]), content=fetched.get(entry.item_id) or bodies[entry.item_id].content)
-        for entry in entries
-    ]
+    items, contents = Item.of_each(db, user_id, entries), entry_contents(db, entries)
+    return [FullItem(**dict(items[entry.id]), content=contents[entry.id]) for entry in entries]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
@@ -24,6 +24,13 @@ class Input(Shape):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+class Change(Input):
+    """Its fields' defaults are factories, which the reference does not show: they are never applied."""
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
+
+
 class Error(Shape):
     detail: str
     """What went wrong, in words."""
@@ -34,6 +41,7 @@ class Feed(Shape):
     url: str
     title: str
     site_url: str
+    """May be empty."""
     folder_id: int | None
     folder: str | None
     paused: bool
@@ -42,7 +50,7 @@ class Feed(Shape):
     unread: int
     """Unread stories that it has an item in."""
     error: str | None
-    """Null when the last poll worked."""
+    """Why the last poll failed; null if it worked, or none has been made."""
 
     @classmethod
     def of(cls, feed: Subscription) -> Self:
@@ -53,6 +61,7 @@ class Feed(Shape):
 class Enclosure(Shape):
     url: str
     type: str
+    """A media type. May be empty."""
 
 
 class Item(Shape):
@@ -61,13 +70,17 @@ class Item(Shape):
     id: int
     """Grows with arrival, and is never reused."""
     story_id: int
+    """Changes when it is grouped, which is shortly after it arrives, and at merges and splits."""
     feed_id: int
+    """A starred or tagged item outlives its feed."""
     source: str
     """Its feed's title."""
     title: str
     """Plain text."""
     url: str
+    """May be empty."""
     author: str
+    """May be empty."""
     summary: str
     """The start of its text, plain."""
     published: Time
@@ -103,7 +116,7 @@ class FullItem(Item):
     """An item with its text."""
 
     content: str
-    """Sanitised HTML."""
+    """Sanitised HTML: the whole article if you set its feed to fetch that, else what the feed gave."""
 
 
 class Story(Shape):
@@ -112,8 +125,10 @@ class Story(Shape):
     id: int
     """After a merge, an old id gives the story that took it in."""
     title: str
+    """Its lead's, as are url and summary."""
     url: str
-    updated: Time
+    summary: str
+    last_published: Time
     """When its latest item was published."""
     read: bool
     muted: bool
@@ -133,7 +148,8 @@ class Story(Shape):
                 id=story.id,
                 title=story.lead.title,
                 url=story.lead.url,
-                updated=story.at,
+                summary=story.lead.summary,
+                last_published=story.at,
                 read=not story.unread,
                 muted=story.muted,
                 starred=story.starred,

@@ -3,10 +3,11 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
+from pydantic import Field
 
 from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import AppDatabase
-from aggregator.api.v1.shapes import Input, Shape, Story
+from aggregator.api.v1.shapes import Change, Shape, Story
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.jobs.reasons import Label, story_reasons
@@ -35,12 +36,14 @@ class Stories(Shape):
     """The cursor of the next page, or null on the last."""
 
 
-class StoryChange(Input):
+class StoryChange(Change):
     """What is left out stays as it is."""
 
-    read: bool | None = None
+    read: bool = Field(default_factory=bool)
     """False also ends muting."""
-    muted: bool | None = None
+    muted: bool = Field(default_factory=bool)
+    starred: bool = Field(default_factory=bool)
+    """True stars its lead, unless an item has a star. False takes the star from every item."""
 
 
 class Reason(Shape):
@@ -51,6 +54,8 @@ class Reason(Shape):
     """One of lead, same_address, same_text, report and merged. More may be added."""
     compared_with: int | None
     """The item that brought it in."""
+    score: float | None
+    """For a report, how alike the two are, from 0 to 1. The scale depends on the grouping method."""
     sentence: str
     """For people: its wording may change."""
 
@@ -104,25 +109,37 @@ def get_story(user: AppUser, database: AppDatabase, story_id: int) -> Story:
 
 @router.patch("/stories/{story_id}")
 def change_story(user: AppUser, database: AppDatabase, story_id: int, change: StoryChange) -> Story:
-    """Mark a story read or unread, or mute it."""
+    """Mark a story read or unread, mute it or star it."""
+    given = change.given()
     with database.write() as db:
+        story = stories.get_story(db, user.id, story_id)
         if change.read:
             marks.mark_stories_read(db, user.id, [story_id], utc_now())
-        elif change.read is not None:
+        elif "read" in given:
             marks.mark_stories_unread(db, user.id, [story_id])
-        if change.muted is not None:
+        if "muted" in given:
             marks.mute_stories(db, user.id, [story_id], change.muted)
+        if given.get("starred") is False:
+            marks.unstar_entries(db, user.id, [entry.id for entry in story.entries])
+        elif change.starred and not story.starred:
+            marks.star_entries(db, user.id, [story.lead.id], utc_now())
     return get_story(user, database, story_id)
 
 
 @router.get("/stories/{story_id}/reasons")
 def get_reasons(user: AppUser, database: AppDatabase, story_id: int) -> Reasons:
-    """Why each item is in the story."""
+    """Why each item is in the story, even one that a rule muted."""
     with database.read() as db:
         found = story_reasons(db, stories.get_story(db, user.id, story_id))
     return Reasons(
         reasons=[
-            Reason(item_id=key, kind=_KINDS[each.label], compared_with=each.other_id, sentence=each.sentence)
+            Reason(
+                item_id=key,
+                kind=_KINDS[each.label],
+                compared_with=each.other_id,
+                score=each.explanation.score if each.explanation else None,
+                sentence=each.sentence,
+            )
             for key, each in found.items()
         ]
     )
