@@ -1,4 +1,4 @@
-"""A real Chromium. Import the fixtures that a test module uses: `chromium` and `open_page`."""
+"""A real Chromium, and checks on the pages in it."""
 
 import shutil
 
@@ -6,7 +6,29 @@ import pytest
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
+# This list replaces Playwright's own, so it repeats those that keep the browser off the network.
+_UNWANTED_FEATURES = (
+    "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    # Each window would load its address bar's pop-ups, and each page would get a new frame or process.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,SpareRendererForSitePerProcess"
+)
+_LEAN = ["--disable-gpu", f"--disable-features={_UNWANTED_FEATURES}"]
 
+_SERIOUS_FAULTS = """async () => {
+  const runOnly = axe._audit.rules
+    .filter((rule) => ["serious", "critical"].includes(rule.impact) && rule.enabled)
+    .filter((rule) => !rule.tags.some((tag) => axe._audit.tagExclude.includes(tag)))
+    .map((rule) => rule.id);
+  // Most of the time would go on the hundreds of time zones, and on fetching stylesheets again.
+  const scope = { exclude: [["option:not(:checked)"]] };
+  const options = { runOnly, resultTypes: ["violations"], preload: false, selectors: false };
+  const { violations } = await axe.run(scope, options);
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`));
+}"""
+
+
+# Playwright holds the thread's event loop, so it must stop before other modules' tests use asyncio.
 @pytest.fixture(scope="module")
 def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
@@ -14,7 +36,7 @@ def chromium():
     if not program:
         pytest.skip("Chromium is not installed")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program)
+        browser = driver.chromium.launch(executable_path=program, args=_LEAN)
         yield browser
         browser.close()
 
@@ -49,15 +71,8 @@ def open_page(chromium):
 
 def accessibility_faults(page):
     """axe-core's serious and critical findings on the page as it stands."""
-    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-    # Preloading fetches the stylesheets from a script, for rules that do not apply here.
-    found = axe.run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-    return [
-        f"{page.url} {fault['id']}: {node['html'][:160]}"
-        for fault in found
-        if fault["impact"] in ("serious", "critical")
-        for node in fault["nodes"]
-    ]
+    page.evaluate(pytest.importorskip("axe_playwright_python.base").AXE_SCRIPT)
+    return [f"{page.url} {fault}" for fault in page.evaluate(_SERIOUS_FAULTS)]
 
 
 def scrolls_sideways(page):

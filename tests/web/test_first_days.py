@@ -5,8 +5,11 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import httpx
+
 from tests.support.factory import NOON
 from tests.support.newsstand import LATER, MORNING, Newsstand
+from tests.support.reading import document, texts
 
 
 @contextmanager
@@ -27,13 +30,10 @@ def eventually(holds):
         time.sleep(0.3)
 
 
-def stories_at(page, url):
-    """Each story's id, with the label of its other sources."""
-    page.goto(url)
-    rows = page.locator(".story").evaluate_all(
-        "rows => rows.map(row => [row.dataset.story, row.querySelector('.others .badge')?.textContent ?? ''])"
-    )
-    return dict(rows)
+def stories_at(url):
+    """Each story's id, with the label of its other sources. Waiting in a browser would cost far more."""
+    rows = document(httpx.get(url, trust_env=False, verify=False, timeout=60)).find_class("story")
+    return {row.get("data-story"): "".join(texts(row, "badge")) for row in rows}
 
 
 def test_feeds_arrive_group_and_grow_with_no_command_but_serve(cli, open_page, tmp_path):
@@ -48,8 +48,10 @@ def test_feeds_arrive_group_and_grow_with_no_command_but_serve(cli, open_page, t
                 page.get_by_role("button", name="Import feeds").click()
 
             grouped = ["", "", "", "", "2 sources", "2 sources", "3 sources"]
-            eventually(lambda: sorted(stories_at(page, url).values()) == grouped)
-            ferry = next(key for key, label in stories_at(page, url).items() if label == "3 sources")
+            eventually(lambda: sorted(stories_at(url).values()) == grouped)
+            ferry = next(key for key, label in stories_at(url).items() if label == "3 sources")
+            page.goto(url)
+            assert sorted(page.locator(".others .badge").all_inner_texts()) == grouped[4:]
             page.locator(f"#story-{ferry} .headline a").click()
             page.wait_for_selector(".timeline")
             assert page.locator(".timeline .source").all_inner_texts() == [
@@ -60,14 +62,14 @@ def test_feeds_arrive_group_and_grow_with_no_command_but_serve(cli, open_page, t
             assert page.locator(".reason", has_text="Both mention").count() == 2
 
             papers.publish(LATER)
-            eventually(lambda: stories_at(page, f"{url}all").get(ferry) == "1 more source")
-            eventually(lambda: len(stories_at(page, url)) == 7)
-            assert ferry not in stories_at(page, url)
-            before = stories_at(page, url), stories_at(page, f"{url}all")
+            eventually(lambda: stories_at(f"{url}all").get(ferry) == "1 more source")
+            eventually(lambda: len(stories_at(url)) == 7)
+            assert ferry not in stories_at(url)
+            before = stories_at(url), stories_at(f"{url}all")
 
         papers.requests.clear()
         with running(cli, config) as url:
             eventually(lambda: papers.seen("/courier.xml"))
-            assert (stories_at(page, url), stories_at(page, f"{url}all")) == before
+            assert (stories_at(url), stories_at(f"{url}all")) == before
 
     assert sorted(item["title"] for item in cli.rows("items")) == sorted(each[2] for each in MORNING + LATER)
