@@ -40,8 +40,8 @@ def parse_query(text: str) -> Query:
     parts = list(_PART.finditer(tidy_query(text).translate(_QUOTES)))
     follows_words = follows_or = False
     for part in parts:
-        if part[0] == "OR" and follows_words and part is not parts[-1]:
-            follows_words, follows_or = False, True
+        if part[0] in ("AND", "OR") and follows_words and part is not parts[-1]:
+            follows_words, follows_or = False, part[0] == "OR"
             continue
         negated, name, quoted, value = (
             bool(part[1]),

@@ -68,6 +68,7 @@ def test_words_are_found_however_they_are_written(database, make):
         "mix -modern": ["fruit"],
         'mix -"do not"': ["code"],
         "vita* OR launch": ["emoji", "fruit"],
+        "mix AND vitamin": ["fruit"],
         "title:code": ["code"],
         "title:cod*": ["code"],
         "title:mix": [],
