@@ -76,6 +76,14 @@ def _positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[
     return query.order_by(*order).limit(limit)
 
 
+def count_arrivals(db: Connection, user_id: int, view: View, shown_up_to: int) -> int:
+    """How many of a view's stories are wholly newer than entry `shown_up_to`."""
+    newest = min(shown_up_to, MAX_ID)
+    later = entries.c.id > newest, entries.c.story_id > newest
+    counted = select(func.count(entries.c.story_id.distinct()))
+    return db.scalar(counted.where(*view_conditions(user_id, view), *later)) or 0
+
+
 def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
     """The entries that put their story in a view, shaped so that an index gives them in order."""
     by_entry = view.state in ("starred", "history") or view.tag is not None

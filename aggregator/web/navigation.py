@@ -29,6 +29,11 @@ class Navigation:
     def failing(self) -> int:
         return sum(feed.error is not None for feed in self.feeds)
 
+    @cached_property
+    def followed(self) -> set[int]:
+        """Starred and tagged items outlast their subscription, which then has no page to link to."""
+        return {feed.id for feed in self.feeds}
+
     def mark(self, root: str, subscription_id: int, title: str) -> Markup:
         return feed_mark(root, subscription_id, title, subscription_id in self._with_icons)
 

@@ -35,6 +35,7 @@ class _Row(NamedTuple):
     url: str
     picture: str
     subscription_id: int
+    is_followed: bool
     source: str
     mark: Markup
     time: Markup
@@ -47,7 +48,7 @@ class _Row(NamedTuple):
 @pass_context
 def story_rows(page: Context, stories: list[Story]) -> Markup:
     """The page may hold `excerpts` and `pictures`, both by story id, and a `scope` for the links."""
-    root, mark, ago = page["root"], page["navigation"].mark, page["clock"].ago
+    root, navigation, ago = page["root"], page["navigation"], page["clock"].ago
     excerpts: dict[int, Excerpt] = page.get("excerpts", {})
     pictures, scope = page.get("pictures", {}), page.get("scope", "")
     template = page.environment.get_template("stories/row.html")
@@ -64,8 +65,9 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             url=lead.url,
             picture=pictures.get(lead.story_id, ""),
             subscription_id=lead.subscription_id,
+            is_followed=lead.subscription_id in navigation.followed,
             source=lead.source,
-            mark=mark(root, lead.subscription_id, lead.source),
+            mark=navigation.mark(root, lead.subscription_id, lead.source),
             time=ago(lead.story_at),
             unread=lead.story_unread,
             starred=story.starred,

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from aggregator.resources import TEMPLATES
 from aggregator.web.assets import asset_path
+from aggregator.web.source_names import short_source
 from aggregator.web.story_rows import story_rows
 from aggregator.web.wording import others_label, plural
 
@@ -49,4 +50,4 @@ templates = Environment(
 templates.globals.update(
     asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon, story_rows=story_rows
 )
-templates.filters.update(others_label=others_label, plural=plural)
+templates.filters.update(others_label=others_label, plural=plural, short_source=short_source)

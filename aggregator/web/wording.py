@@ -1,8 +1,7 @@
 """Counts as words."""
 
 from aggregator.store.stories import Story
-
-_LONGEST_NAME = 26
+from aggregator.web.source_names import short_source
 
 
 def plural(count: int, one: str, many: str = "") -> str:
@@ -22,11 +21,7 @@ def others_names(story: Story) -> str:
     """The sources that the label speaks of, without the one that is already named."""
     late = story.late
     names = dict.fromkeys(
-        entry.source for entry in late or story.others if late or entry.source != story.lead.source
+        short_source(entry) for entry in late or story.others if late or entry.source != story.lead.source
     )
     # The isolates keep a right-to-left name from reordering its neighbours.
-    return " · ".join(f"\u2068{_shortened(name)}\u2069" for name in names)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 2].rstrip(' -|:/')}…"
+    return " · ".join(f"\u2068{name}\u2069" for name in names)

@@ -53,7 +53,7 @@ def test_a_morning_by_keyboard(site, morning, open_page):
 
     type_keys(page, "jo")
     expect(text).to_contain_text("nine-day strike")
-    expect(unread_count(page)).to_have_text("3")
+    expect(page).to_have_title("(3) Unread · Aggregator")
     type_keys(page, "n")
     expect(text).to_contain_text("strike is over")
     with page.expect_popup() as original:
@@ -92,6 +92,34 @@ def test_a_morning_by_keyboard(site, morning, open_page):
     expect(page.locator(".unread .headline")).to_have_text([HEBREW[0]])
 
 
+def test_an_open_row_is_starred_by_its_version_and_muted_in_place(site, morning, open_page):
+    page = open_page(site.url)
+    type_keys(page, "jo")
+    expect(page.locator(".prose")).to_contain_text("nine-day strike")
+    type_keys(page, "n")
+    expect(page.locator(".prose")).to_contain_text("strike is over")
+
+    type_keys(page, "s")
+    with page.expect_response("**/mark/mute"):
+        page.get_by_role("button", name="Mute").click()
+
+    assert page.locator(".story:not(.open)").count() == 4
+    assert headlines(site.client(), "/starred") == [FERRY[1][0]]
+    assert headlines(site.client(), "/search?q=is:muted") == [FERRY[0][0]]
+
+
+def test_keys_lead_from_one_storys_page_to_the_next_and_back(site, morning, open_page):
+    page = open_page(f"{site.url}/stories/{morning['comet']}")
+
+    with page.expect_navigation():
+        type_keys(page, "j")
+    for part in ("h1", ".prose p"):
+        expect(page.locator(part)).to_have_css("direction", "rtl")
+
+    type_keys(page, "k")
+    page.wait_for_url(f"**/stories/{morning['comet']}")
+
+
 def test_a_mark_that_could_not_be_saved_is_taken_back(site, morning, open_page):
     page = open_page(site.url)
     page.context.set_offline(True)
@@ -115,13 +143,23 @@ def test_scrolling_marks_only_what_has_gone_past(site, make, open_page):
     assert len(headlines(site.client(), "/")) == 7
 
 
-def test_the_first_stories_appear_without_a_reload(site, make, open_page):
+def test_the_first_stories_appear_by_themselves_and_later_ones_are_offered(site, make, open_page):
     feed = make.feed(site.user)
     page = open_page(site.url)
 
     make.item(feed, "At last")
 
     expect(page.locator(".headline")).to_have_text("At last")
+
+    page.wait_for_load_state()
+    with page.expect_navigation():
+        type_keys(page, "r")
+    make.item(feed, "And more")
+    offer = page.get_by_role("link", name="Show 1 new story")
+    expect(offer).to_be_visible()
+    expect(page.locator(".story")).to_have_count(1)
+    offer.click()
+    expect(page.locator(".story")).to_have_count(2)
 
 
 def test_a_phone_with_no_script_can_do_it_all(site, morning, open_page):
@@ -142,13 +180,6 @@ def test_a_phone_with_no_script_can_do_it_all(site, morning, open_page):
     page.get_by_role("button", name="Menu").click()
     page.get_by_role("link", name="Starred").click()
     expect(page.locator(".headline")).to_have_text([CHOIR[0]])
-
-
-def test_right_to_left_text_runs_from_the_right(site, morning, open_page):
-    page = open_page(f"{site.url}/stories/{morning['hebrew']}")
-
-    for part in ("h1", ".prose p"):
-        expect(page.locator(part)).to_have_css("direction", "rtl")
 
 
 def test_an_audio_enclosure_plays(site, make, open_page):
@@ -173,6 +204,12 @@ def test_the_site_can_be_installed(site, open_page):
     assert {error["errorId"] for error in errors} <= {"in-incognito"}
     assert manifest["errors"] == []
     assert manifest["manifest"]["display"] == "kStandalone"
+
+
+def test_the_accessibility_check_can_fail(open_page):
+    faults = accessibility_faults(open_page("data:text/html,<p style='color:silver'>Pale<button></button>"))
+
+    assert all(rule in " ".join(faults) for rule in ("color-contrast", "button-name"))
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["light list", "dark cards on a phone"])

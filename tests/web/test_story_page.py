@@ -1,4 +1,5 @@
 import json
+import math
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -49,6 +50,28 @@ def test_each_report_has_its_label_its_reason_and_a_link_to_the_lab(client, ferr
     assert len(page.xpath("//a[starts-with(@href, '/lab/items?first=')]")) == 2
 
 
+def test_the_total_of_the_signals_gives_the_score(client, ferry):
+    page = document(client.get(f"/stories/{ferry[0]}"))
+
+    total = float(page.xpath("string(//tfoot//td[last()])"))
+    score = float(page.xpath("string(//dt[.='Score']/following-sibling::dd)"))
+    assert 1 / (1 + math.exp(-total)) == pytest.approx(score, abs=0.01)
+
+
+def test_only_new_unread_stories_of_the_list_are_counted_as_arrivals(site, client, make):
+    feed, other = make.feed(site.user), make.feed(site.user)
+    shown = make.item(feed)
+    make.story(site.user, shown, make.item(other))
+    make.story(site.user, make.item(feed), make.item(other))
+    make.item(other)
+    client.get(f"/stories/{make.item(feed)}")
+
+    def arrived(**scope):
+        return client.get("/stories/states", params={"shown": shown, **scope}).json()["arrived"]
+
+    assert (arrived(), arrived(feed=feed.id)) == (2, 1)
+
+
 def test_opening_a_story_reads_it_unless_the_browser_is_only_looking_ahead(client, ferry):
     client.get(f"/stories/{ferry[0]}", headers={"Sec-Purpose": "prefetch"})
     assert len(headlines(client, "/")) == 1
@@ -72,6 +95,20 @@ def test_a_star_keeps_the_version_that_was_being_read(client, ferry):
     assert headlines(client, "/starred") == [FERRY[1][0]]
 
 
+def test_a_starred_story_links_to_its_feed_only_while_that_is_followed(site, client, make):
+    feed = make.feed(site.user)
+    story = make.item(feed)
+    client.submit(f"/stories/{story}/mark/star")
+
+    def links():
+        pages = (document(client.get(path)) for path in ("/starred", f"/stories/{story}"))
+        return [page.find_class("source")[0].get("href") for page in pages]
+
+    assert links() == [f"/feeds/{feed.id}"] * 2
+    client.submit("/feeds/bulk", action="unsubscribe", feed=feed.id, confirmed="true")
+    assert links() == [None, None]
+
+
 def test_a_report_taken_out_unseen_returns_to_unread_until_that_is_undone(client, ferry):
     page = document(client.get(f"/stories/{ferry[0]}?entry={ferry[0]}"))
 
@@ -93,6 +130,18 @@ def test_a_merge_is_listed_exported_and_undone(site, client, make, ferry, query)
     assert CHOIR[0] in [item["title"] for item in exported]
     press(client, document(client.get("/settings/corrections")), "Undo")
     assert len(headlines(client, "/all")) == 2
+
+
+def test_undoing_a_merge_leaves_the_other_story_unread(site, client, make):
+    feed = make.feed(site.user)
+    unread, reading = make.item(feed, *CHOIR), make.item(feed, *FERRY[0])
+    client.get(f"/stories/{reading}")
+
+    merged = document(client.submit(f"/stories/{reading}/merge/{unread}", follow=True))
+    assert headlines(client, "/") == []
+    press(client, merged, "Undo")
+
+    assert headlines(client, "/") == [CHOIR[0]]
 
 
 def test_a_muted_story_says_so_and_can_be_unmuted(client, ferry):

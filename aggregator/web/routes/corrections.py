@@ -43,13 +43,18 @@ def choose_other(
     with database.read() as db:
         story = get_story(db, user.id, story_id)
         if q.strip():
-            found = [hit.story for hit in search(db, user.id, parse_query(q)).hits]
+            hits = search(db, user.id, parse_query(q)).hits
+            offered = {"Search results": [hit.story for hit in hits if hit.story.id != story.id]}
         else:
-            found = merge_candidates(db, story)
-            for view in (View("all", oldest_first=True), View("all")):
-                found += list_stories(db, user.id, view, Cursor(story.at, story.id), _NEIGHBOURS).stories
-    others = {other.id: other for other in found if other.id != story.id}
-    return render(request, "reading/merge.html", story=story, others=list(others.values()), query=q)
+            similar = merge_candidates(db, story)
+            near = [
+                other
+                for view in (View("all", oldest_first=True), View("all"))
+                for other in list_stories(db, user.id, view, Cursor(story.at, story.id), _NEIGHBOURS).stories
+                if other not in similar
+            ]
+            offered = {"Most similar": similar, "Published at about the same time": near}
+    return render(request, "reading/merge.html", story=story, offered=offered, query=q)
 
 
 @router.post("/stories/{story_id}/merge/{other_story_id}")
@@ -59,7 +64,9 @@ def merge(
     with database.write() as db:
         correction_id = corrections.merge(db, user.id, story_id, other_story_id, utc_now())
     notice = "The two are now one story."
-    return redirect(request, f"/stories/{story_id}", notice, undo=f"/corrections/{correction_id}/undo")
+    # Nothing is marked read, so that undoing a slip leaves the other story unread if it was.
+    page = f"/stories/{story_id}?mark=false"
+    return redirect(request, page, notice, undo=f"/corrections/{correction_id}/undo")
 
 
 @router.post("/corrections/{correction_id}/undo")

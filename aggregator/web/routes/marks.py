@@ -16,7 +16,7 @@ from aggregator.store.database import Connection
 from aggregator.store.sidebar import sidebar_feeds
 from aggregator.store.stories import get_story, load_entries, load_stories
 from aggregator.store.tags import set_story_tags
-from aggregator.store.views import View
+from aggregator.store.views import View, count_arrivals
 from aggregator.web.navigation import unread_counts
 from aggregator.web.paths import Back, wants_json
 from aggregator.web.rendering import redirect
@@ -69,10 +69,12 @@ def story_states(
     user: Reader,
     database: AppDatabase,
     story: Annotated[list[int], Query(max_length=_MOST_STORIES, default_factory=list)],
+    view: Annotated[View, Depends(scoped_view)],
+    shown: Annotated[int, Query(ge=0)] = MAX_ID,
 ) -> Response:
     """For a page that has been left open, or that the Back button has brought up as it once was."""
     with database.read() as db:
-        return _states(db, user.id, story)
+        return _states(db, user.id, story, arrived=count_arrivals(db, user.id, view, shown))
 
 
 @router.post("/stories/read")
@@ -136,7 +138,7 @@ def _offer_undo(request: Request, back: str, count: int, now: datetime) -> Respo
     return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} read.", undo=undo)
 
 
-def _states(db: Connection, user_id: int, entry_ids: list[int]) -> Response:
+def _states(db: Connection, user_id: int, entry_ids: list[int], **more: int) -> Response:
     """By the ids that the page knows, although their stories may have been merged since."""
     entries = load_entries(db, user_id, entry_ids)
     stories = {story.id: story for story in load_stories(db, user_id, [each.story_id for each in entries])}
@@ -144,4 +146,4 @@ def _states(db: Connection, user_id: int, entry_ids: list[int]) -> Response:
         entry.id: {"read": not entry.story_unread, "starred": stories[entry.story_id].starred}
         for entry in entries
     }
-    return JSONResponse({"stories": states, "counts": unread_counts(sidebar_feeds(db, user_id))})
+    return JSONResponse({"stories": states, "counts": unread_counts(sidebar_feeds(db, user_id)), **more})

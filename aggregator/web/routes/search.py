@@ -11,7 +11,7 @@ from aggregator.search.highlights import Piece
 from aggregator.search.query import parse_query, tidy_query
 from aggregator.store.saved_searches import delete_saved_search, list_saved_searches, save_search
 from aggregator.store.search import Hit, Place, search
-from aggregator.store.stories import Story
+from aggregator.store.stories import Story, newest_entry_id
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
@@ -32,6 +32,7 @@ def search_page(
     with database.read() as db:
         results = search(db, user.id, parse_query(text), Place.parse(after) if after else None)
         saved = list_saved_searches(db, user.id)
+        newest = newest_entry_id(db, user.id)
     excerpts = {hit.story.id: Excerpt(_marked(hit.title), _marked(hit.passage)) for hit in results.hits}
     return render(
         request,
@@ -41,6 +42,7 @@ def search_page(
         excerpts=excerpts,
         more=results.next and _search_path(q=text, after=str(results.next)),
         saved=saved,
+        newest=newest,
         this_saved=next((each for each in saved if each.query == text), None),
     )
 

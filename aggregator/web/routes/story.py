@@ -36,6 +36,7 @@ def story_page(
     view: Scope,
     entry: int | None = None,
     text: Text = None,
+    mark: bool = True,
 ) -> Response:
     from aggregator.jobs.reasons import story_reasons
     from aggregator.jobs.related import related_to_story
@@ -47,7 +48,7 @@ def story_page(
             request, f"/stories/{story.id}{path_and_query(request).removeprefix(path_of(request))}"
         )
     late = {each.id for each in story.late}
-    if (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
+    if mark and (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
         with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
             mark_stories_read(db, user.id, [story.id], utc_now(), max(each.id for each in _members(story)))
     with database.read() as db:

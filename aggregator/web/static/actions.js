@@ -42,6 +42,8 @@ function show(story, mark, value) {
 
 function showStates({ stories, counts }) {
   for (const count of all("[data-count]")) count.textContent = counts[count.dataset.count] ?? "";
+  const unread = document.querySelector("h1 [data-count]")?.textContent;
+  if (unread !== undefined) document.title = document.title.replace(/^(\(\d+\) )?/, unread && `(${unread}) `);
   for (const story of all("[data-story]")) {
     const state = stories[story.dataset.entry] ?? {};
     for (const [mark, value] of Object.entries(state)) show(story, mark, value);
@@ -72,7 +74,9 @@ function change(stories, mark, value, path, fields) {
 function toggle(story, mark) {
   const value = !has(story, mark);
   const action = MARKS[mark][value ? "set" : "clear"];
-  change([story], mark, value, `/stories/${story.dataset.entry}/mark/${action}`);
+  // A star goes on the version that is being read.
+  const { entry } = (story.querySelector(".inline") ?? story).dataset;
+  change([story], mark, value, `/stories/${entry}/mark/${action}`);
 }
 
 function markRead(stories) {
@@ -89,18 +93,3 @@ document.addEventListener("click", (event) => {
     toggle(story, mark);
   }
 });
-
-async function catchUp() {
-  const shown = new URLSearchParams(all("[data-story]").map((story) => ["story", story.dataset.entry]));
-  // Nobody asked for this, so a failure is not worth a message.
-  const reply = await ask(`/stories/states?${shown}`).catch(() => null);
-  const states = await reply?.json();
-  if (!states || changesWaiting) return;
-  showStates(states);
-  if (states.counts.all && document.querySelector("[data-waiting]")) location.reload();
-}
-
-// Back and Forward bring a page up as it was first drawn, and a tab may have been left for hours.
-if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") catchUp();
-document.addEventListener("visibilitychange", () => document.hidden || catchUp());
-if (document.querySelector("[data-waiting]")) setInterval(() => document.hidden || catchUp(), 2000);

@@ -10,10 +10,17 @@ function pressControl(key) {
   return Boolean(control);
 }
 
+// After `j` has led from one story's page to the next, `k` leads back to it.
+function previousPage() {
+  const cameFrom = document.referrer.split("?")[0];
+  const isAnotherStory = /\/stories\/\d+$/.test(cameFrom) && cameFrom !== location.origin + location.pathname;
+  return isAnotherStory && cameFrom.startsWith(location.origin) && history.length > 1 ? history.back() : pressControl("k");
+}
+
 // Each returns false if the key means nothing here.
 const KEYS = {
   j: () => (rows.length ? move(1) : pressControl("j")),
-  k: () => (rows.length ? move(-1) : pressControl("k")),
+  k: () => (rows.length ? move(-1) : previousPage()),
   o: () => rows.length > 0 && openOrClose(currentRow() ?? rows[0]),
   m: () => Boolean(currentStory()) && toggle(currentStory(), "read"),
   s: () => Boolean(currentStory()) && toggle(currentStory(), "starred"),

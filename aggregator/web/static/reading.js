@@ -71,13 +71,22 @@ async function showVersion(row, control) {
   control.ariaBusy = null;
 }
 
+function setMuting(row, action) {
+  change([row], "read", true, `/stories/${row.dataset.entry}/mark/${action}`);
+  openOrClose(row);
+  toast(action === "mute" ? "Muted. This story stays out of Unread, whatever joins it." : "No longer muted.");
+}
+
 document.addEventListener("click", (event) => {
   const row = event.target.closest(".story");
   if (!row || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const version = event.target.closest("[data-version]");
+  const muting = event.target.closest("[data-muting]");
   if (version) {
     event.preventDefault();
     showVersion(row, version);
+  } else if (muting) {
+    setMuting(row, muting.dataset.muting);
   } else if (event.target.closest(".original")) {
     markRead([row]);
   } else if (!event.target.closest("a, button, details, .inline") && getSelection().isCollapsed) {
