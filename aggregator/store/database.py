@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -80,7 +81,7 @@ class Database:
     def _begin_writing(self, db: Connection, wait_seconds: float, silent_seconds: float) -> None:
         """The limits are PostgreSQL's, where 0 is none."""
         if self.path:
-            db.exec_driver_sql("BEGIN IMMEDIATE")
+            _begin_sqlite_write(db)
         else:
             db.exec_driver_sql(
                 f"SELECT set_config('lock_timeout', '{wait_seconds}s', true), "
@@ -101,6 +102,23 @@ class Database:
                 raise  # our own mistakes, not the storage's
             cause = str(error.orig).partition("\n")[0]  # PostgreSQL goes on to quote the statement
             raise StorageError(f"Cannot use the database at {self.where}: {cause}") from error
+
+
+def _begin_sqlite_write(db: Connection) -> None:
+    """SQLite's own waits grow to 100 ms, and would miss the gaps between another process's writes."""
+    give_up = time.monotonic() + BUSY_SECONDS
+    db.exec_driver_sql("PRAGMA busy_timeout = 2")
+    try:
+        while True:
+            try:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except DBAPIError as error:
+                is_busy = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() > give_up:
+                    raise
+    finally:
+        db.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
 
 def _sqlite_engine(path: Path) -> Engine:
