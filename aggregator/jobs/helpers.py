@@ -4,7 +4,6 @@ ProcessPoolExecutor would not do: one crash fails all its tasks, and its childre
 """
 
 import gc
-import os
 import pickle
 import signal
 import subprocess
@@ -76,7 +75,6 @@ class Helpers(Generic[Result]):
 
 def answer_calls(function: Callable[..., object]) -> None:
     """A helper's life. It lasts until standard input closes, so it ends with its parent however that dies."""
-    os.nice(5)  # pages come first
     gc.set_threshold(50_000)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     results, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not corrupt the results

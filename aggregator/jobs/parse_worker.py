@@ -1,6 +1,7 @@
 """Parsing one reply, and a child process that does it for each reply on its standard input."""
 
 import logging
+import os
 import resource
 import signal
 from contextlib import suppress
@@ -30,6 +31,7 @@ def parse_or_explain(body: bytes, url: str, content_type: str) -> ParsedFeed | F
 
 
 def serve() -> None:
+    os.nice(5)  # pages come first
     with suppress(ValueError, OSError):  # the limit may be lower already, or not supported
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
