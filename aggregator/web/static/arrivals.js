@@ -7,10 +7,11 @@ async function catchUp() {
   const query = new URLSearchParams(arrivals?.dataset.scope);
   if (arrivals) query.set("shown", document.getElementById("act").elements.shown.value);
   for (const story of all("[data-story]")) query.append("story", story.dataset.entry);
+  const changeBefore = lastChange;
+  await changeBefore;
   // Nobody asked for this, so a failure is not worth a message.
-  const reply = await ask(`/stories/states?${query}`).catch(() => null);
-  const states = await reply?.json();
-  if (!states || changesWaiting) return;
+  const states = await ask(`/stories/states?${query}`).then((reply) => reply.json()).catch(() => null);
+  if (!states || lastChange !== changeBefore) return; // a mark made meanwhile is newer than this
   showStates(states);
   if (isWaitingForFirst && states.counts.all) return location.reload();
   if (!arrivals) return;
