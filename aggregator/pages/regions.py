@@ -14,7 +14,9 @@ _FURNITURE_NAME = re.compile(
     r"|newsletter|subscri\w+|signup|sign up|login|donat\w+|cookies?|consent|cta"
     r"|modal|popup|popover|tooltip|rollover|hover ?card"
     r"|tags|tag ?list|keywords|categories|byline|authors?|bio|credits?|copyright"
-    r"|popular|trending|most ?(read|viewed|shared))\b"
+    r"|popular|trending|most ?(read|viewed|shared)"
+    r"|comentarios?|commentaires?|commenti|kommentare|publicidade?|publicite|werbung|anzeige"
+    r"|compartir|partage|teilen)\b"
 )
 # Classes that describe an element ("box--author", "has-comments", "category-ads") do not say what it is.
 _VARIANT = re.compile(r"--\S+|(?<!\S)(has|is|no|with|category)-\S+")
@@ -38,7 +40,7 @@ _POPULAR_LABEL = re.compile(
     re.IGNORECASE,
 )
 _APPEAL = re.compile(
-    r"\b(follow|like|find) (us|me|him|her|them) (on|at)\b"
+    r"\b(follow|like|find) (us|me|him|her|them) (on|at)\b|(^|[.!?]\s)\W*follow [^.]{1,60} on\b"
     r"|\b(sign up|subscribe)( now| here| today)? (for|to) (our|the|my)\b"
     r"|\b(get|download) (our|the) [\w ]{0,20}app\b",
     re.IGNORECASE,

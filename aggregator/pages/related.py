@@ -18,10 +18,16 @@ MAX_RELATED_LINKS = 100
 
 _HEADLINE_LENGTH = 20
 _SERVICE_PATH = re.compile(
-    r"/(tags?|topics?|category|authors?|people|profile|search|login|sign-?(in|up)|register|subscri\w+|newsletters?"
-    r"|share|sharer|intent|privacy[\w-]*|terms[\w-]*|contact(-us)?|donate)(/|\.|$)|\.(jpe?g|png|gif|webp|svg)$",
+    r"/(search|login|sign-?(in|up)|register|subscri\w+|newsletters?|share|sharer|intent|privacy[\w-]*"
+    r"|terms[\w-]*|contact(-us)?|donate)(/|\.|$)|\.(jpe?g|png|gif|webp|svg)$",
     re.IGNORECASE,
 )
+# On another site, such a page is one that the writer chose to cite.
+_INDEX_PATH = re.compile(
+    r"/(tags?|topics?|category|authors?|people|profile|staff|about[\w-]*)(/|\.|$)", re.IGNORECASE
+)
+# Before or after a headline, a page's title often names the section and the site.
+_TITLE_SEPARATOR = re.compile(r" (?:[-–—|»·]|::) ")
 _HANDLE = re.compile(r"[@#]\w+")
 
 
@@ -49,10 +55,14 @@ class _Layout:
         prose = article_prose(blocks, main_text)
         self._prose = {block.element for block in prose}
         self._body = element_holding(prose, tree)
+        # If not, the element also holds the lists of other stories around the article.
+        inside = {self._body, *self._body.iterdescendants()}
+        shown = sum(len("".join(block.text.split())) for block in blocks if block.element in inside)
+        self._is_mostly_prose = sum(block.unlinked_length for block in prose) >= shown / 2
         # Whatever a wrapper of the whole article is called ("has-sidebar", "tag-politics") says nothing.
         self._wrappers = {self._body, *self._body.iterancestors()}
         self._article_classes = classes_holding(prose)
-        self._headline_words = stems(headline(tree))
+        self._headline_words = stems(max(_TITLE_SEPARATOR.split(headline(tree)), key=len))
         repeated = Counter(word for block in prose for word in stems(block.text))
         # Words of four letters are mostly grammar.
         self._subject_words = self._headline_words | {
@@ -72,10 +82,19 @@ class _Layout:
             return True
         if is_home_page(link.url) or len(link.anchor) < _HEADLINE_LENGTH:
             return in_body and regions.introduces_related(block.text)
-        words = stems(f"{link.anchor} {unquote(urlsplit(link.url).path)}")
-        if in_body or any(map(self._is_related_box, boxes)):
+        words = stems(f"{link.anchor} {_slug(link.url)}")
+        if any(map(self._is_related_box, boxes)):
             return bool(words & self._subject_words)
-        return len(stems(link.anchor) & self._headline_words) >= 2 and not any(map(self._is_margin, boxes))
+        if any(map(self._is_margin, boxes)):
+            return False
+        if in_body and self._is_mostly_prose:
+            return bool(words & self._subject_words)
+        return len(stems(link.anchor) & self._headline_words) >= 2
+
+
+def _slug(url: str) -> str:
+    """The part of a path that names the article, and not its section."""
+    return max(unquote(urlsplit(url).path).split("/"), key=len)
 
 
 def _could_be_related(link: PlacedLink, own: set[str]) -> bool:
@@ -85,9 +104,17 @@ def _could_be_related(link: PlacedLink, own: set[str]) -> bool:
     # "Us on Example" leads to a profile there: example.com/name.
     if link.anchor.casefold() in parts.netloc.split(".") and re.fullmatch(r"/[\w.@]+/?", parts.path):
         return False
+    if _INDEX_PATH.search(parts.path) and any(_site(place) == _site(parts.netloc) for place in own):
+        return False
     # A sharing link, whoever runs the service, carries the page's own address.
     query = unquote(parts.query)
     return not _SERVICE_PATH.search(parts.path) and not any(place in query for place in own)
+
+
+def _site(place: str) -> str:
+    """The name that a publisher's hosts share: "example" in news.example.co.uk."""
+    *labels, _ = re.split(r"[/?]", place)[0].removeprefix("www.").split(".")
+    return next((label for label in reversed(labels) if len(label) > 3), "".join(labels[-1:]))
 
 
 def _place(url: str) -> str:

@@ -76,6 +76,8 @@ def test_a_related_box_gives_its_stories_on_the_subject(box):
         f'<div id="comments"><p>I said so years ago, and nobody listened to a word of it: {STORY}</p></div>',
         f'<div class="ad-slot">{STORY}</div>',
         f"<form>{STORY}</form>",
+        f'<div class="comentarios"><p>Lo dije hace años y nadie me escuchó entonces: {STORY}</p></div>',
+        '<p>Follow <a href="https://social.example/p-2">Ann Vale</a> on Social for the latest.</p>',
         f"<div><h3>Most read</h3><ol><li>{STORY}</li></ol></div>",
         f'<p>The mayor <span class="tooltip">{STORY}</span> would not be drawn on the cost of it.</p>',
         f'<p>Tell everyone about this story <a href="https://social.example/s?u={URL}">over here</a></p>',
@@ -161,3 +163,22 @@ def test_an_article_cut_up_by_adverts_is_read_whole_without_its_headline():
     assert f"On day 8: {PROSE[-1]}" in read_article(body, URL).text
     assert f"On day 8: {PROSE[-1]}" in main_html(body, URL)
     assert "<h1>" not in main_html(page().replace('<div class="text">', "").encode(), URL)
+
+
+def test_a_topic_page_counts_only_on_another_site():
+    inside = """<p>We have more about <a href="//live.example.org/topics/bridges">bridges</a>,
+        and the museum keeps <a href="https://museum.example/topics/girders">a history</a>.</p>"""
+    assert anchors(page(inside)) == ["a history"]
+
+
+def test_the_sites_name_in_the_title_is_not_the_subject():
+    html = page(outside='<div><a href="/quiz">Try the Evening Courier quiz of the week</a></div>')
+    assert anchors(html.replace("closes</title>", "closes today | Evening Courier</title>")) == []
+
+
+def test_one_word_is_not_enough_for_a_headline_that_merely_shares_the_articles_element():
+    other = '<li><a href="/{0}">Inspectors praise school number {0} for its dinners</a></li>'
+    assert len(anchors(page(other.format(0)))) == 1
+    assert anchors(page("".join(map(other.format, range(20))) + f"<li>{STORY}</li>")) == [
+        "Harbour bridge girders were due for repairs"
+    ]
