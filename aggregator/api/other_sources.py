@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from aggregator.source_names import public_name
 from aggregator.store.stories import Entry
 
 MAX_LINKS = 30
@@ -16,7 +17,7 @@ def also_reported_by(others: Sequence[Entry]) -> str:
         title = (
             f'<a href="{escape(other.url)}">{escape(other.title)}</a>' if other.url else escape(other.title)
         )
-        lines.append(f"<li>{escape(other.source)}: {title}</li>")
+        lines.append(f"<li>{escape(public_name(other.source))}: {title}</li>")
     if len(others) > MAX_LINKS:
         lines.append(f"<li>and {len(others) - MAX_LINKS} more</li>")
     return f"<hr><p><strong>Also reported by</strong></p><ul>{''.join(lines)}</ul>"

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from aggregator.source_names import public_name
 from aggregator.store.stories import Entry, Story
 
 MAX_SOURCES = 25
@@ -50,7 +51,5 @@ def sources(story: Story) -> list[Source]:
 
 
 def feed_name(title: str) -> str:
-    """A feed with no title goes by its address, whose path may hold a key."""
-    if "://" in title:
-        title = re.split("[/?]", title.partition("://")[2])[0].rpartition("@")[2]
+    title = public_name(title)
     return clip(_TAGLINE.split(title)[0] or title if len(title) > 32 else title, 32)

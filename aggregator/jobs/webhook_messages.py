@@ -8,6 +8,7 @@ from datetime import datetime
 from aggregator.clock import iso_time
 from aggregator.fetch.messages import Request
 from aggregator.settings import Settings
+from aggregator.source_names import public_name
 from aggregator.store.stories import Story
 from aggregator.store.users import User
 from aggregator.store.webhooks import Webhook
@@ -19,7 +20,7 @@ def story_body(story: Story, now: datetime) -> str:
     items = [
         {
             "id": entry.id,
-            "source": entry.source,
+            "source": public_name(entry.source),
             "title": entry.title,
             "url": entry.url,
             "published": iso_time(entry.published_at),

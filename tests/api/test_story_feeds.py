@@ -143,3 +143,12 @@ def test_revoked_feed_is_gone(site, database):
 @pytest.mark.sqlite_only
 def test_view_that_does_not_exist_is_refused(view, site):
     assert site.client().submit(f"{PAGE}/feeds", view=view).status_code in (400, 404)
+
+
+def test_a_feed_with_no_title_does_not_give_away_its_address(site, make):
+    feeds = [make.feed(site.user, f"https://paid{number}.example.org/feed?key=sesame") for number in range(2)]
+    make.story(site.user, *map(make.item, feeds))
+
+    text = site.stranger().get(publish(site)).text
+
+    assert "paid0.example.org" in text and "paid1.example.org" in text and "sesame" not in text

@@ -56,6 +56,7 @@ def test_matching_story_is_announced_once_and_signed(database, settings, make, a
     event = verified(webhook, seen)
     assert (event["type"], event["data"]["title"]) == ("story.new", "New quay")
     assert [item["id"] for item in event["data"]["items"]] == reports
+    assert {item["source"] for item in event["data"]["items"]} == {"paper1.example.org"}
 
 
 def test_entry_waits_until_it_is_grouped(database, settings, make, alice, receiver):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from aggregator.api.other_sources import also_reported_by
 from aggregator.search.query import parse_query
+from aggregator.source_names import public_name
 from aggregator.store.database import Connection, Database
 from aggregator.store.fresh import grouped_up_to
 from aggregator.store.item_pages import entry_contents
@@ -105,7 +106,7 @@ def _posts(db: Connection, keyed: Mapping[int, Story]) -> list[Post]:
             key=key,
             title=story.lead.title,
             url=story.lead.url,
-            source=story.lead.source,
+            source=public_name(story.lead.source),
             author=story.lead.author,
             summary=story.lead.summary,
             html=contents[story.lead.id] + also_reported_by(story.others),
