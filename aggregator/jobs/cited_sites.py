@@ -1,5 +1,6 @@
 """The sites that a reader's starred and read items lead to, from stored links alone."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
@@ -23,6 +24,16 @@ _MOST_LIKED_PAGES = 500
 _MOST_CITERS = 40
 _INDIRECT = 0.5  # of a direct citation
 _ITEMS_TO_TELL_A_HOME = 10
+# Everyone links to these, and none has a feed of its own.
+_PLATFORM = re.compile(
+    r"((\w\w?|docs|maps|mobile|old|open|play)\.)*"
+    r"((amazon|ebay|google|pinterest)(\.com?)?\.[a-z]{2,3}|(apps|itunes|music|podcasts)\.apple\.com"
+    r"|(discord|facebook|github|imgur|instagram|linkedin|patreon|paypal|reddit|spotify|tiktok|tinyurl|twitter"
+    r"|vimeo|whatsapp|x|youtube)\.com|bit\.ly|bsky\.app|discord\.gg|doi\.org|t\.co|t\.me|threads\.(com|net)"
+    r"|wikipedia\.org|youtu\.be)"
+)
+# A brief host and a code, such as exm.pl/3gUx9Tq: where it leads is not known.
+_SHORT_LINK = re.compile(r"https?://\w{1,6}\.[a-z]{2}/(?=[a-z]*[A-Z0-9])(?=\d*[A-Za-z])[A-Za-z0-9]{4,12}")
 
 
 class Way(Enum):
@@ -46,9 +57,14 @@ def cited_sites(db: Connection, user_id: int, profile: ReaderProfile) -> dict[st
     sites = defaultdict(list)
     for mention in sorted([*direct, *_near(db, user_id, profile, direct)], key=lambda each: -each.weight):
         trust = 1 + profile.own.sources.get(site_of(mention.entry.site_url or mention.entry.feed_url), 0)
-        if trust > 0 and mention.url.lower().startswith(("http://", "https://")):
+        if trust > 0 and _may_have_feed(mention.url):
             sites[site_of(mention.url)].append(mention._replace(weight=mention.weight * trust))
-    return {site: mentions for site, mentions in sites.items() if site}
+    return dict(sites)
+
+
+def _may_have_feed(url: str) -> bool:
+    site = site_of(url) if url.lower().startswith(("http://", "https://")) else ""
+    return bool(site) and not _PLATFORM.fullmatch(site) and not _SHORT_LINK.fullmatch(url)
 
 
 def followed_sites(db: Connection, user_id: int) -> set[str]:

@@ -222,3 +222,14 @@ def test_sites_cited_beside_or_linking_to_the_readers_pages_are_found_in_their_o
         "near-mine.example": Way.BESIDE,
         "mine.example": Way.CITING,
     }
+
+
+def test_platforms_and_short_links_are_not_suggested(reader):
+    platforms = [
+        "https://m.facebook.com/sky",
+        "https://en.wikipedia.org/wiki/Comet",
+        "https://exm.pl/3gUx9Tq",
+    ]
+    reader.star(STARRED[0], *platforms, "https://sky.io/comets", "https://box.com.example/2026")
+
+    assert {each.site for each in reader.queue()} == {"sky.io", "box.com.example"}
