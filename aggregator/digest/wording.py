@@ -1,10 +1,12 @@
 """Text from feeds, made short and safe enough for a mail."""
 
 import re
+from itertools import filterfalse
 from typing import NamedTuple
 
 from aggregator.source_names import public_name
 from aggregator.store.stories import Entry, Story
+from aggregator.store.summaries import is_stand_in
 
 MAX_SOURCES = 25
 _MAX_URL_LENGTH = 1000
@@ -39,7 +41,7 @@ def link_of(entry: Entry) -> str:
 def extract(story: Story, length: int) -> str:
     """The first summary that says more than its headline."""
     summaries = (entry.summary for entry in story.entries if entry.summary.strip() not in entry.title)
-    return clip(next(summaries, ""), length)
+    return clip(next(filterfalse(is_stand_in, summaries), ""), length)
 
 
 def sources(story: Story) -> list[Source]:

@@ -11,8 +11,12 @@ from aggregator.values import Strictness
 
 
 def worth_visiting(db: Connection, settings: PagesSettings, now: datetime) -> list[int]:
-    if settings.fetch == "never" or settings.depth == 0 or requests_made(db, now) >= settings.daily_budget:
+    left = settings.daily_budget - requests_made(db, now)
+    if settings.fetch == "never" or settings.depth == 0 or left <= 0:
         return []
     in_doubt = page_queue.items_in_doubt(db, BORDERLINE, THRESHOLDS[Strictness.BALANCED], now)
     others = page_queue.items_without_page(db, now, only_without_summary=settings.fetch == "needed")
+    if settings.fetch == "needed":
+        # One feed with no summaries would spend the day's budget before the close calls came.
+        others = others[: max(left - settings.daily_budget // 4, 0)]
     return list(dict.fromkeys(in_doubt + others))

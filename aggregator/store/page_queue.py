@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, exists, func, or_, select
 
 from aggregator.store.citations import LATEST_IN_GRAPH
+from aggregator.store.summaries import LACKS_SUMMARY
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items
@@ -17,8 +18,6 @@ from aggregator.values import PairKind
 
 RECENT = timedelta(days=3)
 RETRY_AFTER = timedelta(hours=6)
-# "Comments" and "Read more" are no summary either.
-_SHORTEST_SUMMARY = 20
 _QUEUE_LENGTH = 200
 
 
@@ -48,7 +47,7 @@ def items_awaiting_full_text(db: Connection, now: datetime) -> list[int]:
 
 
 def items_without_page(db: Connection, now: datetime, *, only_without_summary: bool) -> list[int]:
-    conditions = [func.length(items.c.summary) < _SHORTEST_SUMMARY] if only_without_summary else []
+    conditions = [LACKS_SUMMARY] if only_without_summary else []
     return _newest(db, _is_waiting(item_pages, now), *conditions)
 
 

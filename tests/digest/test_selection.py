@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from aggregator.digest.selection import select_edition
+from aggregator.digest.wording import extract
 from aggregator.store.digests import Digest, Plan
 from aggregator.store.linking import mark_linked
 from aggregator.store.marks import mark_stories_read, mute_stories
@@ -109,3 +110,10 @@ def test_entry_that_awaits_grouping_is_kept_for_the_next_digest(make, database, 
     edition = select(now=NOON)
 
     assert (titles(edition.stories), edition.up_to) == (["Grouped"], grouped)
+
+
+def test_extract_passes_over_what_only_stands_in_for_a_summary(make, alice, select):
+    texts = ["Comments", "Article URL: https://example.org/a Points: 9", "Bridge opens", "Cars may cross."]
+    make.story(alice, *(make.item(make.feed(alice), "Bridge opens", text) for text in texts))
+
+    assert extract(select().stories[0], 100) == "Cars may cross."

@@ -176,13 +176,23 @@ def test_the_budget_holds_across_connections_and_is_renewed_each_day(settings, m
         make.item(feed, TITLE, url=site.add(f"/{number}", article(TITLE)))
     databases = [open_database(settings) for _ in range(3)]
     with ThreadPoolExecutor(3) as workers:
-        list(workers.map(lambda database: run(on=database, daily_budget=5), databases))
+        list(workers.map(lambda database: run(on=database, fetch="always", daily_budget=5), databases))
     for database in databases:
         database.close()
-    run(daily_budget=5)
+    run(fetch="always", daily_budget=5)
     assert len(site.requests) == 5
-    run(NOON + timedelta(hours=13), daily_budget=5)
+    run(NOON + timedelta(hours=13), fetch="always", daily_budget=5)
     assert len(site.requests) == 10
+
+
+def test_shared_links_are_fetched_but_leave_some_budget_for_close_calls(make, feed, site, run):
+    for number in range(12):
+        text = "submitted by /u/alice [link] [comments]"
+        make.item(feed, TITLE, text, url=site.add(f"/{number}", article(TITLE)))
+
+    run(daily_budget=8), run(daily_budget=8)
+
+    assert len(site.requests) == 1 + 6  # with robots.txt
 
 
 def test_a_public_feed_cannot_lead_to_a_private_address(make, user, site, intranet, run, evidence):
