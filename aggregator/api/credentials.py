@@ -1,5 +1,6 @@
 """Signing in with an app password. No API accepts a cookie, so none needs a CSRF token."""
 
+from base64 import b64decode
 from datetime import timedelta
 from typing import Annotated
 
@@ -45,7 +46,12 @@ def _noting_use(database: Database, login: AppLogin | None) -> AppLogin | None:
 
 def app_user(request: Request, database: AppDatabase) -> User:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
-    login = authenticate(database, value) if scheme.lower() == "bearer" else None
+    login = None
+    if scheme.lower() == "bearer":
+        login = authenticate(database, value)
+    elif scheme.lower() == "basic":
+        name, _, password = _decoded(value).partition(":")
+        login = authenticate(database, password, name)
     if login is None:
         raise HTTPException(
             401,
@@ -53,6 +59,13 @@ def app_user(request: Request, database: AppDatabase) -> User:
             headers={"WWW-Authenticate": "Bearer"},
         )
     return login.user
+
+
+def _decoded(text: str) -> str:
+    try:
+        return b64decode(text).decode()
+    except ValueError:
+        return ""
 
 
 AppUser = Annotated[User, Depends(app_user)]
