@@ -4,15 +4,13 @@ import re
 from itertools import filterfalse
 from typing import NamedTuple
 
-from aggregator.source_names import public_name
+from aggregator.source_names import public_name, short_source
 from aggregator.store.stories import Entry, Story
 from aggregator.store.summaries import is_stand_in
 
 MAX_SOURCES = 25
 _MAX_URL_LENGTH = 1000
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# Feeds often call themselves "The Paper - World news, sport and more".
-_TAGLINE = re.compile(r" [-–—|>:]+ |: ")
 
 
 class Source(NamedTuple):
@@ -49,9 +47,8 @@ def sources(story: Story) -> list[Source]:
     first: dict[int, Entry] = {}
     for entry in story.entries:
         first.setdefault(entry.subscription_id, entry)
-    return [Source(feed_name(entry.source), link_of(entry)) for entry in first.values()]
+    return [Source(clip(short_source(entry), 40), link_of(entry)) for entry in first.values()]
 
 
 def feed_name(title: str) -> str:
-    title = public_name(title)
-    return clip(_TAGLINE.split(title)[0] or title if len(title) > 32 else title, 32)
+    return clip(public_name(title), 40)

@@ -7,8 +7,8 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from aggregator.resources import TEMPLATES
+from aggregator.source_names import short_source
 from aggregator.web.assets import asset_path
-from aggregator.web.source_names import short_source
 from aggregator.web.story_rows import story_rows
 from aggregator.web.wording import others_label, plural
 

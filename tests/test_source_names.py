@@ -1,6 +1,6 @@
 import pytest
 
-from aggregator.web.source_names import short_name
+from aggregator.source_names import short_name
 
 
 @pytest.mark.parametrize(
