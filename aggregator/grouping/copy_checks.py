@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 
 from aggregator.grouping.documents import Document
-from aggregator.grouping.guards import edition_veto, veto
+from aggregator.grouping.guards import copy_veto, edition_veto
 from aggregator.grouping.shingles import ALIKE, RELATED, plain_words, shingles, title_overlap
 from aggregator.grouping.url_rules import RulesByHost, rewrite
 from aggregator.grouping.urls import article_url, canonical_url, is_home_page, may_be_section, on_one_site
@@ -62,7 +62,7 @@ def same_address(a: Candidate, b: Candidate, address: str, *, reused: bool) -> P
         needed = (
             ALIKE if reused or (one_source and (len(fragments) > 1 or may_be_section(address))) else RELATED
         )
-        if title_overlap(first.title, second.title) < needed or veto(first, second):
+        if title_overlap(first.title, second.title) < needed or copy_veto(first, second):
             return None
     elif edition_veto(first, second):
         return None
@@ -78,7 +78,7 @@ def same_text(a: Candidate, b: Candidate) -> Pair | None:
     containment = shared / min(len(a.shingles), len(b.shingles))
     if resemblance < MIN_RESEMBLANCE and containment < MIN_CONTAINMENT:
         return None
-    if not _shared_text_is_the_article(a, b) or veto(a.document, b.document):
+    if not _shared_text_is_the_article(a, b) or copy_veto(a.document, b.document):
         return None
     return Pair(
         a.document.id, b.document.id, PairKind.SAME_TEXT, 1.0, _OVERLAP.pack(resemblance, containment)

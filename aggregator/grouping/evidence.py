@@ -12,7 +12,6 @@ class Clue(IntEnum):
     TITLES = 1
     TEXTS = 2
     NAMES = 3
-    NUMBERS = 4
     SPELLING = 5
     WORDNET = 6
     MEANING = 7

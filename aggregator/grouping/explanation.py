@@ -20,7 +20,6 @@ _LABELS = {
     Clue.TITLES: "Titles",
     Clue.TEXTS: "Descriptions",
     Clue.NAMES: "Names",
-    Clue.NUMBERS: "Numbers",
     Clue.SPELLING: "Parts of words",
     Clue.WORDNET: "WordNet concepts",
     Clue.MEANING: "Sentence model",

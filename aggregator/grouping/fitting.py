@@ -121,7 +121,8 @@ def fit_weights(files: Sequence[Examples], names: Sequence[str], base: Weights |
         value = importance @ (np.logaddexp(0, odds) - joined.same_story * odds) + pull @ moved**2
         return value, table.T @ (importance * (expit(odds) - joined.same_story)) + 2 * pull * moved
 
-    bounds = [(None, None), *((0, None) if KINDS[name].sign > 0 else (None, 0) for name in names)]
+    kinds = [KINDS[name] for name in names]
+    bounds = [(None, None), *((k.least, None) if k.sign > 0 else (None, -k.least) for k in kinds)]
     fitted = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(weight), 3) for name, weight in zip((START, *names), fitted, strict=True)}
 

@@ -12,26 +12,16 @@ _RECURS_AFTER = timedelta(hours=11)
 _LABEL_WORDS = 4  # a title this short names a slot in the schedule, not an event
 _MAX_NAME_WORDS = 4
 _RESPELLED = 0.91  # above "Austria" to "Australia", or "North Carolina" to "South Carolina"
-_BEFORE_NAME = frozenset(
-    {
-        "for",
-        "in",
-        "at",
-        "near",
-        "of",
-        "on",
-        "to",
-        "with",
-        "from",
-        "vs",
-        "v",
-        "against",
-        "für",
-        "bei",
-        "pour",
-        "en",
-    }
-)
+_PREPOSITIONS = "for in at near of on to with from vs v against für bei pour à en para em в во для في"
+_BEFORE_NAME = frozenset(_PREPOSITIONS.split())
+_INFLECTED = 0.75  # "crew" to "crews"
+# Words that name a kind of post, and say nothing of what it is about.
+_STOCK = """a an the my our this s of for from to in and new daily weekly monthly today week weekend month
+year morning evening good hello world welcome open thread discussion letters editor editorial corrections
+links reading list notes news newsletter digest briefing roundup recap review update updates status report
+untitled photo photos picture pictures quote day cartoon crossword horoscope weather release released
+version v changelog nightly stable build beta alpha rc leserbriefe wochenrückblick editoriale éditorial"""
+_STOCK_WORDS = frozenset(_STOCK.split())
 
 
 class Titled(Protocol):
@@ -46,7 +36,19 @@ class Titled(Protocol):
 
 
 def veto(first: Titled, second: Titled) -> str | None:
-    """Why two items cannot be one story, or None if they can."""
+    """Why two items cannot be reports of one event, or None if they can."""
+    if reason := copy_veto(first, second):
+        return reason
+    a, b = read_headline(first.title), read_headline(second.title)
+    if _names_no_subject(a) and _names_no_subject(b):
+        return "Neither title says what it is about."
+    if first.source == second.source and _fill_one_form(a, b):
+        return "Their feed's titles follow one pattern with different words."
+    return None
+
+
+def copy_veto(first: Titled, second: Titled) -> str | None:
+    """The guards that hold even for two items with one text."""
     a, b = read_headline(first.title), read_headline(second.title)
     one_source = first.source == second.source
     if reason := edition_veto(first, second):
@@ -134,7 +136,7 @@ def _differ_in_name(a: Headline, b: Headline, one_source: bool) -> bool:
     x, y = a.tokens[start : len(a.tokens) - end], b.tokens[start : len(b.tokens) - end]
     if not x or not y or {*x} <= {*y} or {*y} <= {*x}:
         return False
-    if start == 0 and len(x) != len(y) and (a.has_kicker or b.has_kicker):
+    if start == 0 and len(x) != len(y) and (a.kicker or b.kicker):
         return False  # the label before the colon was reworded
     if _is_name(x) and _is_name(y) and start + end >= min(len(x), len(y)):
         if SequenceMatcher(None, " ".join(min(x, y)), " ".join(max(x, y))).ratio() > _RESPELLED:
@@ -144,6 +146,36 @@ def _differ_in_name(a: Headline, b: Headline, one_source: bool) -> bool:
     return (
         one_source and start >= 2 and _likeness(a, b) >= 0.45 and _has_own_name(a, b) and _has_own_name(b, a)
     )
+
+
+def _names_no_subject(headline: Headline) -> bool:
+    return bool(headline.words) and headline.wording <= _STOCK_WORDS
+
+
+def _fill_one_form(a: Headline, b: Headline) -> bool:
+    """Whether the titles are the same word for word, but for a blank or two that each fills its own way."""
+    if len({*a.words} & {*b.words}) < max(len({*a.words}), len({*b.words}), 4) / 2:
+        return False
+    a, b = sorted((a, b), key=lambda headline: headline.words)  # difflib is not symmetric
+    steps = SequenceMatcher(None, a.words, b.words).get_opcodes()
+    changes = [(i, a.words[i:j], b.words[k:n]) for kind, i, j, k, n in steps if kind != "equal"]
+    if len(changes) > 2 or not all(0 < len(z) <= _MAX_NAME_WORDS for _, x, y in changes for z in (x, y)):
+        return False  # reworded
+    return any(
+        _are_rivals(a.wording.intersection(x) - b.wording, b.wording.intersection(y) - a.wording)
+        for start, x, y in changes
+        if start or not (_is_kicker(x, a) or _is_kicker(y, b))
+    )
+
+
+def _is_kicker(opening: tuple[str, ...], headline: Headline) -> bool:
+    """A label before a title that stands without it. Editors change these freely."""
+    return 0 < headline.kicker <= len(opening) and len(headline.words) - headline.kicker > _LABEL_WORDS
+
+
+def _are_rivals(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    respelled = (SequenceMatcher(None, x, y).ratio() >= _INFLECTED for x in ours for y in theirs)
+    return bool(ours and theirs) and not any(respelled)
 
 
 def _common_start(a: tuple[str, ...], b: tuple[str, ...]) -> int:

@@ -16,7 +16,8 @@ _DIGIT = regex.compile(r"\d")
 _SERIAL_WORDS = (
     "episode|ep|part|pt|issue|edition|chapter|volume|vol|season|series|week|day|round|game|match|stage|lesson"
     "|no|nr|update|build|patch|beta|alpha|rc|preview|version|folge|teil|ausgabe|staffel|spieltag|épisode|partie"
-    "|episodio|capítulo|parte|puntata|aflevering|выпуск|часть|серия"
+    "|episodio|capítulo|parte|puntata|aflevering|выпуск|часть|серия|эпизод|глава|episódio|odcinek"
+    "|bölüm|avsnitt|jakso|الحلقة|حلقة|الجزء|الموسم|العدد"
 )
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
@@ -24,7 +25,7 @@ _SPELLED = {word: str(n) for words in (_NUMBER_WORDS, _NUMERALS) for n, word in 
 _SERIAL = regex.compile(
     rf"(?|\b({_SERIAL_WORDS})(?:\.? ?#?(\d+(?:\.\d+)*)| ({'|'.join(_SPELLED)})\b)"
     r"|(#|№|第|제) ?(\d+|[一二三四五六七八九十百]+)"
-    r"|\b(s)(\d+ ?e\d+)|\b(v)(\d+(?:\.\d+)+)|\b(cve)-(\d+-\d+))"
+    r"|\b(s)(\d+ ?e\d+)|\b(v)(\d+(?:\.\d+)+)|\b([a-z]{3,6})-(\d{3,}(?:[:-]\d+)*))"  # the last: CVE-2026-1234
 )
 _NAMED_NUMBER = regex.compile(
     r"\b(\p{L}*\p{Lu}[\p{L}+#]*) v?(\d+(?:\.\d+)*)(?![.,:]?\d|\w|-\p{L}{3}| ?%)(?: (\p{L}+))?"
@@ -84,7 +85,7 @@ class Headline:
     versions: Marks  # numbers that follow a name
     dates: Marks
     title_case: bool  # so capitals say nothing of names
-    has_kicker: bool  # a label before a colon
+    kicker: int  # the words of a label before a colon
 
     def is_count(self, position: int) -> bool:
         before, after = ("", *self.words, "")[position : position + 3 : 2]
@@ -108,7 +109,7 @@ def read_headline(title: str) -> Headline:
         versions=_versions(title, title_case) if _DIGIT.search(title) else frozenset(),
         dates=_dates(words),
         title_case=title_case,
-        has_kicker=": " in title,
+        kicker=len(_TOKEN.findall(title.partition(": ")[0])) if ": " in title else 0,
     )
 
 

@@ -14,7 +14,7 @@ from aggregator.grouping.terms import BREAKS, Term, host_of, path_words, terms_o
 from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
-VERSION = 3
+VERSION = 4
 
 # Where and how a term was seen.
 IN_TITLE, IN_TEXT, IN_URL, CAPITALISED, LOWER_CASE, NUMBER = (1 << bit for bit in range(6))

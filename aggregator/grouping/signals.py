@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from aggregator.grouping.bags import Bools, Floats, Ints, ranks, ratio, row_products, slices
+from aggregator.grouping.bags import Bools, Floats, Ints, Matches, ranks, ratio, row_products, slices
 from aggregator.grouping.evidence import Clue
 from aggregator.grouping.genres import Genre
 from aggregator.grouping.likeness import Likeness
@@ -17,6 +17,7 @@ Signals = dict[str, Floats]
 class Kind(NamedTuple):
     clue: Clue | None  # None: shared among the parts of the likeness, in proportion
     sign: int  # which way it may count; a free sign learns the quirks of the days fitted on
+    least: float = 0  # a judgement, for a kind of pair that labelled days have too few of
 
 
 KINDS = {
@@ -24,12 +25,11 @@ KINDS = {
     "company": Kind(Clue.CONTEXT, 1),
     "crowd": Kind(Clue.CONTEXT, -1),
     "thin_window": Kind(Clue.CONTEXT, -1),
-    "other_words": Kind(Clue.WORDS, 1),
     "breadth": Kind(Clue.WORDS, 1),
     "detail": Kind(Clue.WORDS, 1),
     "names": Kind(Clue.NAMES, 1),
     "missing_names": Kind(Clue.NAMES, -1),
-    "numbers": Kind(Clue.NUMBERS, 1),
+    "rival_names": Kind(Clue.NAMES, -1, least=6),
     "urls": Kind(Clue.URLS, 1),
     "days": Kind(Clue.TIME, -1),
     "same_source": Kind(Clue.SOURCE, -1),
@@ -69,6 +69,8 @@ def measure(window: Window, around: Likeness, chosen: Ints) -> Signals:
         "same_source": same_source[chosen].astype(float),
         **{str(genre.name).lower(): (either & genre > 0).astype(float) for genre in Genre},
     }
+    # Other reports that resemble both vouch for their being one event.
+    signals["rival_names"] *= np.maximum(1 - 2 * signals["company"], 0)
     if window.meanings is not None:
         strength = around.strength_of_meaning()
         graph = _graph(window, around, strength)
@@ -129,17 +131,26 @@ def _shared_words(window: Window, graph: csr_array, first: Ints, second: Ints) -
     )
     return {
         "names": closeness(window.weights * window.nameness),
-        "other_words": closeness(window.weights * (1 - window.nameness)),
         "urls": closeness(rarity * window.fresh_in_url),
         # Two items about one celebrity share a two-word name, and little else.
         "breadth": np.sqrt(shared.total(products * (ranks(shared.pair, products) >= 2))),
         "detail": closeness(window.prominence * np.sqrt(window.rarity) * _particularity(window, graph)),
         "missing_names": np.log1p(np.clip(missing, 0, 4)),
-        "numbers": np.log1p(np.minimum(shared.total(worth * window.is_number[ours]), 2)),
+        "rival_names": _have_rival_names(window, shared, first, second)
+        * closeness(rarity * window.in_title) ** 2,
         "jargon": ratio(
             shared.total(worth * np.maximum(window.jargon[ours], window.jargon[theirs])), shared.total(worth)
         ),
     }
+
+
+def _have_rival_names(window: Window, shared: Matches, first: Ints, second: Ints) -> Bools:
+    """Both titles have names, and neither item mentions the other's: a quake in Peru and one in Turkey."""
+    is_name = window.in_title & (window.nameness > 0.5) & (window.fresh > 0.5)
+    has_name = window.words.row_totals(is_name) > 0
+    mentioned = shared.total(is_name[shared.first] | is_name[shared.second]) > 0
+    rivals: Bools = has_name[first] & has_name[second] & ~mentioned
+    return rivals
 
 
 def _particularity(window: Window, graph: csr_array) -> Floats:

@@ -26,6 +26,7 @@ _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 _URL_WORD = regex.compile(r"(?<![\p{L}\p{N}])\p{L}[\p{L}\p{M}]+(?![\p{L}\p{N}])")
 _ASCII_URL_WORD = re.compile(r"(?<![a-z0-9])[a-z]{2,}(?![a-z0-9])")
 _HOST_AND_PATH = re.compile(r"https?://(?:www\.)?([^/?#]*)([^?#]*)", re.IGNORECASE)
+_NUMBER_ENDING = re.compile(r"(?<=\d)(?:(?:\.0)+|st|nd|rd|th|m|bn?|tn)$")  # 4.1.0 is 4.1, and $32bn is 32
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 2)}
 _WORDS_REMEMBERED = 40_000
@@ -113,7 +114,7 @@ def _read(word: str, language: int) -> Term | None:
     if language == ENGLISH:
         word = _NUMBERS.get(word, word)
     if word[0].isdigit():
-        digits = word.replace(",", "").replace(".", "")
+        digits = _NUMBER_ENDING.sub("", word).replace(",", "").replace(".", "")
         return _term(digits, max(56 - 6 * len(digits), 32))
     if len(word) < 2 or is_stop_word(word, language):
         return None

@@ -76,7 +76,6 @@ def _evidence(window: Window, pairs: Likeness, signals: Signals, weights: Signal
     contributions |= {Clue.RELATED_LINKS: links.for_similarity, Clue.SHARED_LINKS: links.for_shared}
     values = pairs.measures | {
         Clue.NAMES: signals["names"] ** 2,
-        Clue.NUMBERS: signals["numbers"],
         Clue.URLS: signals["urls"] ** 2,
         Clue.RELATED_LINKS: links.similarity,
         Clue.SHARED_LINKS: links.shared.total(links.worth > 0),

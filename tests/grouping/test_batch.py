@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from aggregator.comsemrel import Item, compare_items
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.explanation import explain
+from aggregator.grouping.languages import ENGLISH
 from aggregator.grouping.linkage import BORDERLINE, link
 from aggregator.grouping.profiles import analyse, pack, unpack
 from aggregator.grouping.replay import polls, replay
+from aggregator.grouping.terms import term_of
 from aggregator.values import Link, Method, Pair, PairKind
 from tests.support.reports import BRIDGE, OTHER_NEWS, VOLCANO, day, document, pairs_of, score_of, stories_of
 
@@ -32,6 +34,24 @@ def test_reports_of_one_event_are_grouped_and_other_news_of_the_town_is_not():
 )
 def test_a_shared_name_or_stock_wording_is_not_enough_on_a_first_day(news):
     assert stories_of(day(*news)) == []
+
+
+def test_one_kind_of_event_with_other_names_is_another_story():
+    def stories(company):
+        return stories_of(
+            day(
+                "Quillon reports record quarterly revenue, shares rise|The firm beat analysts' estimates.",
+                f"{company} shares jump on record quarterly revenue|Analysts' estimates were beaten.",
+            )
+        )
+
+    assert stories("Quillon") == [[0, 1]]
+    assert stories("Borvex") == []
+
+
+@pytest.mark.parametrize("spellings", [("4.1", "4.1.0"), ("32", "32bn", "32B"), ("5", "5th", "five")])
+def test_a_number_is_one_term_however_it_is_written(spellings):
+    assert len({term_of(word, ENGLISH).key for word in spellings}) == 1
 
 
 def test_a_sites_boilerplate_groups_its_items_only_by_the_published_measure():

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from aggregator.grouping.documents import Document
 from aggregator.grouping.guards import veto
+from aggregator.grouping.linkage import link
+from aggregator.grouping.replay import replay
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 
@@ -26,6 +28,8 @@ def reason(first, second, *, one_source=False, hours=1, urls=("https://a.example
         ("Compiler Weekly #210", "Compiler Weekly #211", "episodes"),
         ("Hafenfunk Folge 7", "Hafenfunk Folge 8", "episodes"),
         ("港の話 第12回", "港の話 第13回", "episodes"),
+        ("مسلسل الميناء الحلقة 12", "مسلسل الميناء الحلقة 13", "episodes"),
+        ("QSA-7001-1: kernel vulnerabilities", "QSA-7002-1: kernel (cloud) vulnerabilities", "episodes"),
         ("quill v1.2.3", "quill v1.2.4", "versions"),
         ("Quill 4.1 released with a faster parser", "Quill 4.2 is out", "number"),
         ("Quill 4.1 Released", "Quill 4.1.1 Released", "number"),
@@ -37,6 +41,13 @@ def reason(first, second, *, one_source=False, hours=1, urls=("https://a.example
         ("Links 2026-03-01", "Links 2026-03-02", "dates"),
         ("Das Wetter am 3. März", "Das Wetter am 4. März", "dates"),
         ("Travel advice for Austria", "Travel advice for Australia", "names"),
+        ("Погода в Истмире на выходные", "Погода в Альдере на выходные", "names"),
+        ("Météo à Eastmere : les prévisions", "Météo à Alder : les prévisions", "names"),
+        ("v2.3.0", "v2.3.0", "about"),
+        ("Release 1.4", "Version 1.4 released", "about"),
+        ("Open thread", "Weekend open thread", "about"),
+        ("Links for March 1", "Links, 1 March", "about"),
+        ("Letters to the editor", "Letters to the Editor", "about"),
         ("Flood warning for Eastmere", "Flood warning for Port Alder", "names"),
         (
             "Flood Warning issued for North Vale until noon",
@@ -58,6 +69,11 @@ def test_editions_and_filled_in_forms_stay_apart_whatever_their_feeds(first, sec
         ("How to watch the Acme expo keynote live", "How to watch the Borealis expo presentation live"),
         ("东港发布暴雨红色预警", "西山发布暴雨红色预警"),
         ("Morning briefing", "Morning briefing"),
+        ("Security update for libquill", "Security update for kiln"),
+        ("libquill: security update", "kiln: security update"),
+        ("Show: a terminal music player in C", "Show: a terminal file manager in C"),
+        ("Ask: Who is hiring? (March 2026)", "Ask: Who wants to be hired? (March 2026)"),
+        ("Tiles today: hints and answer for March 1", "Ladders today: hints and answers for March 1"),
     ],
 )
 def test_one_feeds_series_stays_apart(first, second):
@@ -76,7 +92,9 @@ def test_one_feeds_series_stays_apart(first, second):
         ("Quill 4.0 released", "Quill 4 released"),
         ("Ferry crews to strike on Monday", "Union vote on Friday backs a walkout by ferry crews"),
         ("Ferry strike ends - Harbour Post", "Ferry strike ends - Vale Times"),
-        ("Minister resigns over ferry deal", "Minister quits over ferry deal"),
+        ("Minister resigns over ferry deal", "Minister to quit as anger grows over ferry deal"),
+        ("Ferry crew rescues stranded whale", "Ferry crews rescue stranded whale"),
+        ("Public transport: crews win new ferry deal at last", "Unions: crews win new ferry deal at last"),
         ("Acme profit falls in Q4", "Shares slide as Acme warns on Q1"),
         (
             "Fähren: Hafenamt erhöht Löhne für Besatzungen",
@@ -95,6 +113,24 @@ def test_outlets_may_name_one_thing_differently():
     assert not reason("Paris extends ferry subsidy", "France extends ferry subsidy")
 
 
+def test_outlets_may_word_one_title_differently():
+    assert not reason("Minister resigns over ferry deal", "Minister quits over ferry deal")
+    assert not reason("v2.3.0", "Quill 2.3.0 released")
+
+
+@pytest.mark.parametrize(
+    ("titles", "sources"),
+    [
+        (("Minister resigns over ferry deal", "Minister quits over ferry deal"), "aa"),
+        (("Weekly update", "Weekly update"), "ab"),
+    ],
+)
+def test_an_article_is_a_copy_of_itself_whatever_its_titles(titles, sources):
+    documents = [Document(n, sources[n], NOON, titles[n], "", "https://a.example/update") for n in range(2)]
+    assert veto(*documents)
+    assert link(range(2), replay([documents])) == [[0, 1]]
+
+
 def test_a_title_recurs_on_another_day_at_another_address():
     title = "What you need to know this morning"
     assert "again" in reason(title, title, one_source=True, hours=24)
@@ -110,5 +146,5 @@ def test_a_home_page_joins_nothing():
 
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.text())
-def test_no_title_is_kept_from_itself_in_another_feed(title):
-    assert not reason(title, title)
+def test_no_title_with_a_subject_is_kept_from_itself_in_another_feed(title):
+    assert not reason(f"Quill {title}", f"Quill {title}")
