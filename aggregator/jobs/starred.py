@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from aggregator.clock import iso_time
+from aggregator.errors import InputError
 from aggregator.feeds.urls import absolute_url, without_credentials
 from aggregator.starred import StarredItem, Trace, same_items
 from aggregator.store.batches import batches
@@ -88,8 +90,8 @@ def import_starred(database: Database, user_id: int, data: bytes, now: datetime)
 def _mark(db: Connection, user_id: int, entry_id: int, starred: StarredItem, now: datetime) -> None:
     star_entries(db, user_id, [entry_id], min(starred.starred_at or starred.item.published or now, now))
     for tag in starred.tags:
-        if name := tag.replace(",", " ").strip()[:MAX_TAG_LENGTH]:
-            add_tag(db, user_id, [entry_id], name)
+        with suppress(InputError):  # a tag with no usable name must not cost the star
+            add_tag(db, user_id, [entry_id], tag.strip()[:MAX_TAG_LENGTH])
 
 
 def _exported(entry: Entry, content: str, tags: Sequence[str]) -> dict[str, object]:

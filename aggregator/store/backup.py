@@ -13,6 +13,7 @@ from aggregator.errors import InputError, StorageError
 from aggregator.store.database import BUSY_SECONDS
 
 _COMPANIONS = ("", "-wal", "-shm")
+_SQLITE_MARK = b"SQLite format 3\0"
 _OUR_TABLES = {"alembic_version", "feeds", "items", "entries", "subscriptions"}
 
 
@@ -21,6 +22,8 @@ def back_up(database: Path, target: Path) -> None:
     if any(target.resolve() == Path(f"{database.resolve()}{suffix}") for suffix in _COMPANIONS):
         raise InputError(f"{target} is the database itself. Choose another file.")
     try:
+        if _holds_something_else(target):
+            raise InputError(f"{target} exists and is not an earlier backup. Choose another file.")
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
             partial = Path(folder, target.name)
@@ -52,6 +55,13 @@ def restore(backup: Path, database: Path, revisions: Collection[str], now: datet
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"Cannot restore into {database}: {_cause(error)}.") from error
     return kept
+
+
+def _holds_something_else(target: Path) -> bool:
+    if not target.is_file():
+        return target.exists()
+    with target.open("rb") as file:
+        return file.read(len(_SQLITE_MARK)) not in (b"", _SQLITE_MARK)
 
 
 def _check(source: sqlite3.Connection, backup: Path, revisions: Collection[str]) -> None:

@@ -28,6 +28,8 @@ def tag_name(text: str) -> str:
     name = " ".join(text.replace(",", " ").replace("\0", " ").split())
     if not 0 < len(name) <= MAX_TAG_LENGTH:
         raise InputError(f"A tag needs a name of at most {MAX_TAG_LENGTH} characters.")
+    if {".", ".."} & set(name.split("/")):  # a browser would read them as steps in the tag's address
+        raise InputError("A tag, or a part of it between slashes, cannot be one or two dots.")
     return name
 
 

@@ -93,3 +93,12 @@ def test_a_bad_backup_is_refused_and_nothing_changes(settings, make, feed, cli, 
 
 def test_a_backup_cannot_overwrite_the_database(settings, feed, cli):
     assert "database itself" in cli("backup", sqlite_path(settings), status=1).stderr
+
+
+def test_a_backup_replaces_an_earlier_one_but_no_other_file(settings, feed, cli, tmp_path):
+    back_up(sqlite_path(settings), tmp_path / "copy.db")
+    back_up(sqlite_path(settings), tmp_path / "copy.db")
+    (tmp_path / "feeds.opml").write_text("<opml/>")
+
+    assert "not an earlier backup" in cli("backup", tmp_path / "feeds.opml", status=1).stderr
+    assert (tmp_path / "feeds.opml").read_text() == "<opml/>"
