@@ -14,13 +14,18 @@ import psutil
 from comparison.programs import ENVIRONMENT, Aggregator
 
 _QUIET_SECONDS = 3.5  # longer than the pause between two looks for work
+_KEPT_ALIVE_SECONDS = 3
 
 
 class Server:
     def __init__(self, process: psutil.Process, connection: HTTPConnection) -> None:
         self._process, self._connection = process, connection
+        self._used_at = time.monotonic()
 
     def get(self, path: str) -> str:
+        if time.monotonic() - self._used_at > _KEPT_ALIVE_SECONDS:
+            self._connection.close()  # it opens again by itself
+        self._used_at = time.monotonic()
         self._connection.request("GET", path)
         reply = self._connection.getresponse()
         page = reply.read().decode()
@@ -56,7 +61,6 @@ class Server:
             if self._process.children() or self._process.cpu_percent(0.5) > 10:
                 quiet_since = time.monotonic()
                 time.sleep(0.1)
-        self._connection.close()  # the server may have dropped it meanwhile
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The large stores, made once and kept in the scratch folder. Ours are made anew when the schema changes.
 
-Polling that many items would take reader a quarter of an hour, so each store repeats the rows of a real
+Polling that many items would take reader many minutes, so each store repeats the rows of a real
 first poll, three days apart. That of 100,000 items has every body and a whole search index, on both sides.
 In that of 1,000,000, the further items have neither, since a list of stories reads neither.
 """
