@@ -17,6 +17,7 @@ _PATHS = ("/", "/folders/1", "/feeds/7", "/all")
 _SECONDS_BETWEEN_PAGES = 0.02
 _PAGES_BETWEEN_CHECKS = 20
 _CYCLES = 200
+_NEWS_EVERY = 10  # cycles
 
 
 def refresh(bench: Bench) -> Iterator[Row]:
@@ -58,8 +59,8 @@ def cycles(bench: Bench) -> Iterator[Row]:
         ours.poll(feeds.items, group=False)
         advance = feeds.urls[0].partition("/feed/")[0] + "/advance"
         script = Path(__file__).with_name("poll_cycles.py")
-        sizes = json.loads(run([sys.executable, "-P", script, ours.folder, advance, _CYCLES]))
-    ours.expect(feeds.items + _CYCLES * len(feeds.urls) // 10, "SELECT count(*) FROM items")
+        sizes = json.loads(run([sys.executable, "-P", script, ours.folder, advance, _CYCLES, _NEWS_EVERY]))
+    ours.expect(feeds.items + _CYCLES // _NEWS_EVERY * len(feeds.urls) // 10, "SELECT count(*) FROM items")
     late, early = median(sizes[-20:]), median(sizes[20:40])
     yield compared(f"Memory after {_CYCLES} polls in one process", late, early, "after 30", "MB", 1.05)
 
