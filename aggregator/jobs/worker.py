@@ -12,6 +12,7 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from threading import Event
+from typing import Any
 
 from procrastinate import App
 from procrastinate.exceptions import ConnectorException, UniqueViolation
@@ -50,6 +51,7 @@ class Worker:
             asyncio.run(self._run(stop))
 
     async def _run(self, stop: Event) -> None:
+        asyncio.get_running_loop().set_exception_handler(self._note_stray_error)
         try:
             await self._connector.open_async()
             lanes = [
@@ -64,6 +66,13 @@ class Worker:
             await asyncio.wait(lanes)
         finally:
             await self._connector.close_async()
+
+    def _note_stray_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """Procrastinate leaves unclaimed the error of a job that ends while the database is away."""
+        if isinstance(error := context.get("exception"), ConnectorException):
+            self._failures.note("queue", _in_plain_words(error))
+        else:
+            loop.default_exception_handler(context)
 
     async def _do(self, task: Task, stop: Event) -> None:
         await asyncio.wrap_future(self._threads.submit(task.perform, self._database, self._settings, stop))

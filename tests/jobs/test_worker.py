@@ -234,14 +234,18 @@ def test_a_failing_job_is_logged_and_tried_again(settings, caplog):
     assert "The sweep job failed: broken" in caplog.text
 
 
-def test_a_worker_outlives_a_restart_of_the_server(settings, cluster, caplog):
-    ticks = threading.Semaphore(0)
-    with working(settings, [Task("tick", SECOND, lambda *_: ticks.release())]):
+def test_a_worker_outlives_a_restart_of_the_server_in_the_middle_of_a_job(settings, cluster, caplog):
+    ticks, restarted = threading.Semaphore(0), threading.Event()
+
+    def tick(*_):
+        ticks.release()
+        restarted.wait(60)
+
+    with working(settings, [Task("tick", SECOND, tick)]):
         assert ticks.acquire(timeout=60)
         cluster.stop()
+        restarted.set()
         cluster.start()
-        while ticks.acquire(blocking=False):
-            pass
 
         assert ticks.acquire(timeout=60) and ticks.acquire(timeout=60)
     assert "Traceback" not in caplog.text
