@@ -111,8 +111,17 @@ class Worker:
                 self._failures.note("queue", _in_plain_words(error))
             if not stop.is_set():
                 await asyncio.sleep(pause)
-                with suppress(StorageError):  # the database may have been restored without its queue
-                    await asyncio.to_thread(install_queue, self._database)
+                await self._mend_queue()
+
+    async def _mend_queue(self) -> None:
+        """The database may have been restored without its queue. An error here must not end the lane."""
+        try:
+            with suppress(StorageError):  # still away, which the lane's next attempt reports
+                await asyncio.to_thread(install_queue, self._database)
+        except Exception as error:
+            self._failures.note("queue repair", error)
+        else:
+            self._failures.forget("queue repair")
 
 
 def _in_plain_words(error: Exception) -> Exception:

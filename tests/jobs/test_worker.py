@@ -1,3 +1,4 @@
+import asyncio
 import os
 import subprocess
 import threading
@@ -249,6 +250,27 @@ def test_a_worker_outlives_a_restart_of_the_server_in_the_middle_of_a_job(settin
 
         assert ticks.acquire(timeout=60) and ticks.acquire(timeout=60)
     assert "Traceback" not in caplog.text
+
+
+@pytest.mark.sqlite_only
+def test_a_lane_outlives_a_queue_that_cannot_be_made_again(settings, database, monkeypatch, caplog):
+    stop, attempts = threading.Event(), []
+
+    async def lose_the_queue(*_, **__):
+        attempts.append(1)
+        if len(attempts) == 2:
+            stop.set()
+
+    def refuse(_database):
+        raise RuntimeError("permission denied")
+
+    monkeypatch.setattr(worker.App, "run_worker_async", lose_the_queue)
+    monkeypatch.setattr(worker, "install_queue", refuse)
+    lane = worker.Worker(database, settings, [POLL])._lane("poll", SECOND / 50, None, stop)
+    with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop
+        pool.submit(asyncio.run, lane).result()
+
+    assert len(attempts) == 2 and "permission denied" in caplog.text
 
 
 def test_another_versions_queue_is_kept_while_it_has_workers(database, query, monkeypatch):
