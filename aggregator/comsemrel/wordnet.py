@@ -88,10 +88,6 @@ class WordNet:
         """The lemmas that the word may be a form of: "dies" gives "die", and "geese" "goose"."""
         return [form for form in dict.fromkeys(self._forms(word, part)) if self._lemma_senses(form, part)]
 
-    def begins_phrase(self, words: str) -> bool:
-        """Whether a longer lemma starts with these words, as "prime minister" does with "prime"."""
-        return any(self._lemmas.starting_with(words + " "))
-
     def name(self, concept: int) -> str:
         """The concept's first synonym, with WordNet's own capitals."""
         return self._names[concept]

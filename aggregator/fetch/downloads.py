@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
 from typing import Generic, Self, TypeVar
 
 from aggregator.errors import FetchError
@@ -101,13 +100,3 @@ class Downloads(Generic[Key]):
             _, result = self._finished.pop()
             if isinstance(result, Download):
                 result.body.close()
-
-
-def fetch_all(fetcher: Fetcher, requests: Mapping[Key, Request]) -> Iterator[tuple[Key, Reply | FetchError]]:
-    """Each request's key and result, in the order in which they finish."""
-    with Downloads[Key](fetcher) as downloads:
-        for key, request in requests.items():
-            downloads.add(key, request)
-        while downloads.outstanding:
-            if result := downloads.take():
-                yield result

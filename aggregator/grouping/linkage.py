@@ -122,13 +122,3 @@ def _join_closest(groups: _Groups, threshold: float) -> None:
         is_current = a in groups.members and b in groups.members and groups.average(a, b) == -negated
         if is_current and groups.join(a, b):
             offer(a)
-
-
-def representative(members: Iterable[int], pairs: Iterable[Pair]) -> int:
-    """The member most like the others; of equals, the first to arrive."""
-    totals = dict.fromkeys(sorted(members), 0.0)
-    for pair in pairs:
-        if pair.kind is not PairKind.APART and pair.first in totals and pair.second in totals:
-            totals[pair.first] += pair.score
-            totals[pair.second] += pair.score
-    return max(totals, key=totals.__getitem__)

@@ -41,11 +41,6 @@ def test_adjective_pertains_to_its_country():
     assert (egyptian, Relation.PERTAINS_TO, wordnet.first_sense("egypt")) in wordnet.edges(egyptian)
 
 
-def test_phrases_are_found_by_their_beginning():
-    assert load_wordnet().begins_phrase("united arab")
-    assert not load_wordnet().begins_phrase("united ara")
-
-
 @pytest.mark.skipif(not (SOURCE / "data.noun").exists(), reason="wordnet-base is not installed")
 def test_shipped_file_is_what_the_script_builds():
     with ZipFile(DATA_FILE) as archive:

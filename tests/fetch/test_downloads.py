@@ -4,13 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 from aggregator.errors import FetchError
 from aggregator.fetch.client import Fetcher
-from aggregator.fetch.downloads import Downloads, fetch_all
+from aggregator.fetch.downloads import Downloads
 from aggregator.fetch.messages import Limits, Request
 from tests.support.http import reset, stall
 
 
 def as_public(**limits):
     return Fetcher(Limits(**limits), resolver=lambda host: ["127.0.0.1"], is_public=lambda address: True)
+
+
+def fetch_all(fetcher, requests):
+    with Downloads(fetcher) as downloads:
+        for key, request in requests.items():
+            downloads.add(key, request)
+        return dict(downloads.take() for _ in requests)
 
 
 class Crowd:
@@ -33,7 +40,7 @@ def test_every_request_gets_its_own_result(server):
     requests = {number: Request(server.add(f"/{number}", str(number))) for number in range(50)}
     requests |= {"reset": Request(server.add("/reset", reset())), "bad": Request("http://[")}
 
-    results = dict(fetch_all(as_public(host_gap=0), requests))
+    results = fetch_all(as_public(host_gap=0), requests)
 
     assert isinstance(results.pop("reset"), FetchError)
     assert isinstance(results.pop("bad"), FetchError)
@@ -54,7 +61,7 @@ def test_requests_to_a_public_host_are_spaced(server):
     request = Request(server.add("/a", "here"))
     began = time.monotonic()
 
-    list(fetch_all(as_public(host_gap=0.1), dict.fromkeys(range(4), request)))
+    fetch_all(as_public(host_gap=0.1), dict.fromkeys(range(4), request))
 
     assert time.monotonic() - began >= 0.3
 

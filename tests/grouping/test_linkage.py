@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregator.grouping.linkage import JOINING, MOST_PAIRS, link, representative
+from aggregator.grouping.linkage import JOINING, MOST_PAIRS, link
 from aggregator.values import Pair, PairKind, Strictness
 
 
@@ -73,7 +73,3 @@ def test_linking_each_component_alone_gives_the_same_groups(scores, strictness):
     components = link(range(10), [], together=[pair for pair, score in scores.items() if score >= JOINING])
     apiece = [group for members in components for group in link(members, pairs, strictness)]
     assert sorted(apiece) == link(range(10), pairs, strictness)
-
-
-def test_the_representative_is_the_member_most_like_the_others():
-    assert representative([0, 1, 2], [report(0, 1, 0.5), report(0, 2), report(1, 2), report(0, 9, 1)]) == 2
