@@ -16,7 +16,7 @@ from aggregator.errors import InputError
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
-MISSING_EXTRA = "The embeddings method needs its extra: pip install '.[embeddings]' in the checkout."
+MISSING_EXTRA = 'The embeddings method needs an extra: pip install ".[embeddings]"'
 
 _MAX_TOKENS = 72
 _BATCH = 16

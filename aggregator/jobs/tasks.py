@@ -23,7 +23,8 @@ from aggregator.store.webhooks import webhooks_with_work
 # Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8
 _FEW_ITEMS = 200
-# Heavy jobs follow one another, which keeps memory down and batches large, but wait no longer than this.
+# Grouping waits for a large poll, and the link graph for grouping, but no longer than this.
+# That keeps memory down and batches large.
 _PATIENCE = timedelta(minutes=1)
 
 
