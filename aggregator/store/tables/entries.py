@@ -71,7 +71,7 @@ IN_UNREAD_STORY = entries.c.story_unread.is_(True)
 
 def _partial_index(name: str, columns: str, where: ColumnElement[bool]) -> None:
     keys = (entries.c[column] for column in columns.split())
-    Index(f"ix_entries_{name}", *keys, sqlite_where=where, postgresql_where=where)
+    Index(f"ix_entries_{name}", *keys, sqlite_where=where)
 
 
 Index("ix_entries_user_id", entries.c.user_id, entries.c.id)

@@ -33,6 +33,6 @@ feeds = Table(
     Column("failures", Integer, nullable=False, default=0),
     Column("retired", Boolean, nullable=False, default=False),
     # An address can be too long for PostgreSQL's unique indexes. `feed_at` keeps each owner to one row.
-    Index("ix_feeds_url", "url", postgresql_using="hash"),
+    Index("ix_feeds_url", "url", info={"postgresql": {"using": "hash"}}),
     sqlite_autoincrement=True,
 )

@@ -31,7 +31,7 @@ items = Table(
     Index("ix_items_feed_id", "feed_id", "published_at"),
 )
 
-Index("ix_items_unscored", items.c.id, sqlite_where=~items.c.scored, postgresql_where=~items.c.scored)
+Index("ix_items_unscored", items.c.id, sqlite_where=~items.c.scored)
 
 # Apart from `items`, so that lists read narrow rows.
 item_bodies = Table(

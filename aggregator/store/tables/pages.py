@@ -19,7 +19,6 @@ Index(
     "ix_item_addresses_canonical",
     item_addresses.c.canonical,
     sqlite_where=_HAS_CANONICAL,
-    postgresql_where=_HAS_CANONICAL,
 )
 
 citations = Table(
