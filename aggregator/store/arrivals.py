@@ -9,7 +9,7 @@ from aggregator.store.batches import id_batches
 from aggregator.store.imported import drop_second_copies
 from aggregator.store.rule_actions import apply_rules
 from aggregator.store.stories import ENTRIES, Entry
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.imported import imported_entries
 from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
@@ -26,8 +26,7 @@ def screen_arrivals(db: Connection, feed_id: int, item_ids: Sequence[int], now: 
     if not item_ids:
         return
     for user_id in db.scalars(_USERS_CONCERNED, {"feed": feed_id}).all():
-        # The sum keeps SQLite from scanning all of the user's entries.
-        delivered = ENTRIES.where(entries.c.user_id + 0 == user_id, entries.c.arrived_at == now)
+        delivered = ENTRIES.where(owned_by(user_id), entries.c.arrived_at == now)
         arrived = [
             Entry._make(row)
             for batch in id_batches(item_ids)

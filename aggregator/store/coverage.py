@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select
 
-from aggregator.store.tables.entries import IS_LEAD, entries
+from aggregator.store.tables.entries import IS_LEAD, entries, owned_by
 from aggregator.store.tables.items import items
 
 
@@ -32,7 +32,7 @@ def stories_of_items(
 
 
 def entries_of_items(db: Connection, user_id: int, item_ids: Collection[int]) -> list[int]:
-    held = select(entries.c.id).where(entries.c.item_id.in_(item_ids), entries.c.user_id + 0 == user_id)
+    held = select(entries.c.id).where(entries.c.item_id.in_(item_ids), owned_by(user_id))
     return list(db.scalars(held))
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from aggregator.store.batches import id_batches
 from aggregator.store.entries import queue_for_linking
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
 
@@ -58,6 +58,5 @@ def members_by_story(db: Connection, user_id: int, story_ids: Iterable[int]) -> 
 
 
 def _members(db: Connection, user_id: int, column: ColumnElement[int], values: Iterable[int]) -> list[Member]:
-    # The sum keeps SQLite from scanning all of the user's entries.
-    chosen = _MEMBERS.where(column.in_(bindparam("ids", expanding=True)), entries.c.user_id + 0 == user_id)
+    chosen = _MEMBERS.where(column.in_(bindparam("ids", expanding=True)), owned_by(user_id))
     return [Member._make(row) for batch in id_batches(values) for row in db.execute(chosen, {"ids": batch})]

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select, update
 from aggregator.store.batches import MAX_ID, id_batches
 from aggregator.store.settle import settle
 from aggregator.store.stories import current_story_ids
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.views import View, view_conditions
 
 
@@ -50,18 +50,13 @@ def mute_stories(db: Connection, user_id: int, story_ids: Iterable[int], muted: 
 
 def star_entries(db: Connection, user_id: int, entry_ids: Iterable[int], now: datetime) -> None:
     for batch in id_batches(entry_ids):
-        chosen = update(entries).where(entries.c.id.in_(batch), _owned_by(user_id))
+        chosen = update(entries).where(entries.c.id.in_(batch), owned_by(user_id))
         db.execute(chosen.where(entries.c.starred_at.is_(None)).values(starred_at=now))
 
 
 def unstar_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
     for batch in id_batches(entry_ids):
-        db.execute(update(entries).where(entries.c.id.in_(batch), _owned_by(user_id)).values(starred_at=None))
-
-
-def _owned_by(user_id: int) -> ColumnElement[bool]:
-    # The sum keeps SQLite from scanning all of the user's entries when it has their ids.
-    return entries.c.user_id + 0 == user_id
+        db.execute(update(entries).where(entries.c.id.in_(batch), owned_by(user_id)).values(starred_at=None))
 
 
 def _change_stories(

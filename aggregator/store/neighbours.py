@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from aggregator.store.batches import batches, id_batches
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.pages import citations, item_addresses
 from aggregator.store.tables.pairs import pairs
 from aggregator.values import PairKind
@@ -125,4 +125,4 @@ def _cited_by(user_id: int) -> Select[Any]:
 
 def _is_own(user_id: int) -> ColumnElement[bool]:
     # The addition keeps SQLite from starting at the user's index, and so reading all of their entries.
-    return (entries.c.user_id + 0 == user_id) & ~entries.c.hidden & ~entries.c.muted
+    return owned_by(user_id) & ~entries.c.hidden & ~entries.c.muted

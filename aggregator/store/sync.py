@@ -27,7 +27,7 @@ from aggregator.store.batches import id_batches
 from aggregator.store.marks import mark_stories_read, mark_stories_unread, mute_stories
 from aggregator.store.settle import settle
 from aggregator.store.stories import current_story_ids
-from aggregator.store.tables.entries import IN_UNREAD_STORY, entries
+from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, owned_by
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.sync import sync_leads
 
@@ -190,7 +190,7 @@ def _change_entries(db: Connection, user_id: int, entry_ids: Iterable[int], **va
 
 
 def _owned(db: Connection, user_id: int, entry_ids: Iterable[int]) -> set[int]:
-    return _among(db, entry_ids, select(entries.c.id).where(entries.c.user_id + 0 == user_id))
+    return _among(db, entry_ids, select(entries.c.id).where(owned_by(user_id)))
 
 
 def _among(db: Connection, entry_ids: Iterable[int], ids: Select[int]) -> set[int]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, lite
 from aggregator.errors import InputError
 from aggregator.store.batches import id_batches
 from aggregator.store.stories import Story
-from aggregator.store.tables.entries import entries, entry_tags
+from aggregator.store.tables.entries import entries, entry_tags, owned_by
 
 MAX_TAG_LENGTH = 60
 
@@ -51,10 +51,7 @@ def tags_of(db: Connection, user_id: int, entry_ids: Iterable[int]) -> dict[int,
 def add_tag(db: Connection, user_id: int, entry_ids: Iterable[int], name: str) -> None:
     name = tag_name(name)
     has_it = exists().where(entry_tags.c.entry_id == entries.c.id, entry_tags.c.tag == name)
-    # The sum keeps SQLite from scanning all of the user's entries when it has their ids.
-    lacking = select(entries.c.id, literal(name), entries.c.user_id).where(
-        entries.c.user_id + 0 == user_id, ~has_it
-    )
+    lacking = select(entries.c.id, literal(name), entries.c.user_id).where(owned_by(user_id), ~has_it)
     for batch in id_batches(entry_ids):
         db.execute(insert(entry_tags).from_select(list(entry_tags.c), lacking.where(entries.c.id.in_(batch))))
 

@@ -69,6 +69,11 @@ IS_LEAD = entries.c.heads == literal_column(str(Heads.STORY.value))
 IN_UNREAD_STORY = entries.c.story_unread.is_(True)
 
 
+def owned_by(user_id: int) -> ColumnElement[bool]:
+    """For a query with a narrower key: the sum keeps SQLite from scanning all of the user's entries."""
+    return entries.c.user_id + 0 == user_id
+
+
 def _partial_index(name: str, columns: str, where: ColumnElement[bool]) -> None:
     keys = (entries.c[column] for column in columns.split())
     Index(f"ix_entries_{name}", *keys, sqlite_where=where)
