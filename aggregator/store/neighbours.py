@@ -124,5 +124,4 @@ def _cited_by(user_id: int) -> Select[Any]:
 
 
 def _is_own(user_id: int) -> ColumnElement[bool]:
-    # The addition keeps SQLite from starting at the user's index, and so reading all of their entries.
     return owned_by(user_id) & ~entries.c.hidden & ~entries.c.muted
