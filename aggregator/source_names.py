@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from aggregator.search.words import words_of
-from aggregator.store.stories import Entry
+from aggregator.store.reading.stories import Entry
 
 _LONGEST = 26
 _SEPARATOR = re.compile(r" +(?:[-–—|/>»·•]|::) +|: +")

@@ -23,10 +23,10 @@ from urllib.request import ProxyHandler, build_opener
 
 from aggregator.clock import utc_now
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.pictures import postpone_icon
-from aggregator.store.subscribing import subscribe
-from aggregator.store.users import create_user
+from aggregator.store.accounts.users import create_user
+from aggregator.store.engine.database import Database
+from aggregator.store.feeds.pictures import postpone_icon
+from aggregator.store.feeds.subscribing import subscribe
 from tests.support.postgres import Cluster
 from tests.support.workers import kill_with_children
 

@@ -11,7 +11,7 @@ from aggregator.jobs.group import group_items
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.subscribe import import_feeds
 from aggregator.settings import Settings
-from aggregator.store.migrate import open_database
+from aggregator.store.engine.migrate import open_database
 from tests.support.newsstand import Newsstand
 from tests.support.web import serving
 

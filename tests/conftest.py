@@ -9,8 +9,8 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from aggregator.settings import Settings
-from aggregator.store.database import sqlite_path
-from aggregator.store.migrate import open_database
+from aggregator.store.engine.database import sqlite_path
+from aggregator.store.engine.migrate import open_database
 from tests.support.browser import chromium, open_page  # noqa: F401
 from tests.support.factory import Factory
 from tests.support.postgres import Cluster, why_unavailable

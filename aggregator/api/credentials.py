@@ -8,15 +8,15 @@ from fastapi import Depends, HTTPException, Request
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.store.app_passwords import (
+from aggregator.store.accounts.app_passwords import (
     AppLogin,
     fever_key,
     find_by_fever_key,
     find_by_password,
     touch_app_password,
 )
-from aggregator.store.database import Database
-from aggregator.store.users import User
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Database
 
 _TOUCH_EVERY = timedelta(minutes=15)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 
 
 # These are coroutines because FastAPI would run each plain function on a thread.

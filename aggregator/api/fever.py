@@ -13,10 +13,10 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.api.parameters import Fields, SentFields
 from aggregator.api.sync import SyncAccount, SyncItem
 from aggregator.clock import utc_now
-from aggregator.store import sync
-from aggregator.store.marks import star_entries, unstar_entries
-from aggregator.store.subscriptions import Subscription, by_folder
-from aggregator.store.sync_icons import icon_images
+from aggregator.store.feeds.subscriptions import Subscription, by_folder
+from aggregator.store.reading import sync
+from aggregator.store.reading.state import star_entries, unstar_entries
+from aggregator.store.reading.sync_icons import icon_images
 
 VERSION = 3
 PAGE = 50

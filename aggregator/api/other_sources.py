@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from aggregator.source_names import public_name
-from aggregator.store.stories import Entry
+from aggregator.store.reading.stories import Entry
 
 MAX_LINKS = 30
 

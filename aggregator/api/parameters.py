@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import Depends, HTTPException, Request
 
-from aggregator.store.batches import MAX_ID
+from aggregator.store.engine.batches import MAX_ID
 
 MAX_FIELDS = 100_000
 _EPOCH = datetime.fromtimestamp(0, UTC)

@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 
 from aggregator.api.other_sources import also_reported_by
 from aggregator.clock import utc_now
-from aggregator.store import sync
-from aggregator.store.app_passwords import AppLogin
-from aggregator.store.database import Connection, Database
-from aggregator.store.item_pages import entry_contents
-from aggregator.store.stories import Entry, load_entries, load_stories
-from aggregator.store.subscriptions import Subscription, list_subscriptions
-from aggregator.store.sync import LEFT_FEEDS, Stream
+from aggregator.store.accounts.app_passwords import AppLogin
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.feeds.subscriptions import Subscription, list_subscriptions
+from aggregator.store.links.item_pages import entry_contents
+from aggregator.store.reading import sync
+from aggregator.store.reading.stories import Entry, load_entries, load_stories
+from aggregator.store.reading.sync import LEFT_FEEDS, Stream
 from aggregator.values import FeedGrouping
 
 # An entry older than this is in a backlog, or no worker is running: waiting would not help.

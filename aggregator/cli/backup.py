@@ -6,8 +6,8 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
 from aggregator.settings import Settings
-from aggregator.store.backup import back_up
-from aggregator.store.database import sqlite_path
+from aggregator.store.engine.backup import back_up
+from aggregator.store.engine.database import sqlite_path
 
 app = new_app()
 

@@ -20,8 +20,8 @@ def copy_to_postgres(
     """Copy the data folder's SQLite database to PostgreSQL, and verify the copy."""
     from pydantic import SecretStr
 
-    from aggregator.store.database import sqlite_path
-    from aggregator.store.migrate import open_database
+    from aggregator.store.engine.database import sqlite_path
+    from aggregator.store.engine.migrate import open_database
 
     settings = invocation(context).settings
     address = url or settings.database_url.get_secret_value()
@@ -34,7 +34,7 @@ def copy_to_postgres(
         closing(open_database(settings.model_copy(update={"database_url": SecretStr(address)}))) as target,
         progress("Copying and verifying") as report,
     ):
-        from aggregator.store.transfer import copy_installation  # once the extra is known to be there
+        from aggregator.store.engine.transfer import copy_installation  # once the extra is known to be there
 
         counts = copy_installation(source, target, report)
     say(f"Copied and verified {sum(counts.values()):,} rows in {len(counts)} tables to {target.where}.")

@@ -24,7 +24,7 @@ def send(
     """Send the unsent stories now, whatever the schedule."""
     from aggregator.jobs.digest import send_digest_now
     from aggregator.jobs.group import group_items
-    from aggregator.store.digests import get_digest
+    from aggregator.store.outputs.digests import get_digest
 
     call = invocation(context)
     reader = call.user(user)

@@ -12,8 +12,8 @@ from aggregator.errors import InputError
 
 if TYPE_CHECKING:
     from aggregator.settings import Settings
-    from aggregator.store.database import Database
-    from aggregator.store.users import User
+    from aggregator.store.accounts.users import User
+    from aggregator.store.engine.database import Database
 
 UserOption = Annotated[
     str | None, typer.Option("--user", metavar="NAME", help="Whom to act as, among several.")
@@ -33,13 +33,13 @@ class Invocation:
 
     @cached_property
     def database(self) -> "Database":
-        from aggregator.store.migrate import open_database
+        from aggregator.store.engine.migrate import open_database
 
         return open_database(self.settings)
 
     def user(self, name: str | None) -> "User":
         """The user named by `--user`, before or after the command, or else the only one."""
-        from aggregator.store.users import ensure_first_user, list_users
+        from aggregator.store.accounts.users import ensure_first_user, list_users
 
         with self.database.read() as db:
             users = list_users(db)

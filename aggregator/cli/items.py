@@ -3,8 +3,8 @@ import typer
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table
 from aggregator.clock import iso_time
-from aggregator.store.items import load_bodies
-from aggregator.store.stories import Entry, every_entry
+from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.stories import Entry, every_entry
 
 app = new_app()
 

@@ -10,7 +10,7 @@ from aggregator.cli.output import print_json, print_table, printable
 
 if TYPE_CHECKING:
     from aggregator.comsemrel import Concept, Item, Neighbourhood, TextComparison, Weight
-    from aggregator.store.database import Connection
+    from aggregator.store.engine.database import Connection
 
 app = new_app("Try ComSemRel on words, texts, hyperlinks and items.")
 
@@ -109,7 +109,7 @@ def items(
     """Compare two of your items, by the ids that `aggregator items` shows."""
     from aggregator.jobs import lab
     from aggregator.jobs.link_graph import update_link_graph
-    from aggregator.store.stories import get_entry
+    from aggregator.store.reading.stories import get_entry
 
     database, reader = invocation(context).database, invocation(context).user(user)
     update_link_graph(database)

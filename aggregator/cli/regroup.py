@@ -9,8 +9,8 @@ from aggregator.cli.output import progress, say
 from aggregator.clock import utc_now
 from aggregator.jobs.group import group_items
 from aggregator.jobs.processes import usable_cores
-from aggregator.store.scoring import queue_all_for_scoring
-from aggregator.store.users import save_preferences
+from aggregator.store.accounts.users import save_preferences
+from aggregator.store.grouping.scoring import queue_all_for_scoring
 from aggregator.values import Strictness
 
 app = new_app()

@@ -6,8 +6,8 @@ from aggregator.cli.backup import database_file
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.clock import utc_now
-from aggregator.store import backup
-from aggregator.store.migrate import known_revisions, open_database
+from aggregator.store.engine import backup
+from aggregator.store.engine.migrate import known_revisions, open_database
 
 app = new_app()
 

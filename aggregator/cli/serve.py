@@ -19,7 +19,7 @@ def serve(
     """Run the site, and poll and group in the background."""
     from aggregator.jobs.scheduler import Scheduler
     from aggregator.jobs.tasks import TASKS
-    from aggregator.store.accounts import has_accounts
+    from aggregator.store.accounts.management import has_accounts
     from aggregator.web.app import create_app
     from aggregator.web.gate import is_loopback
     from aggregator.web.server import build_server, listen

@@ -3,7 +3,7 @@ import typer
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table
 from aggregator.clock import iso_time
-from aggregator.store.stories import every_story
+from aggregator.store.reading.stories import every_story
 
 app = new_app()
 

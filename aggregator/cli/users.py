@@ -7,9 +7,10 @@ from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_ap
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.clock import iso_time, utc_now
 from aggregator.errors import InputError
-from aggregator.store import accounts, app_passwords
-from aggregator.store.sessions import end_sessions
-from aggregator.store.users import ensure_first_user, list_users
+from aggregator.store.accounts import app_passwords
+from aggregator.store.accounts import management as accounts
+from aggregator.store.accounts.sessions import end_sessions
+from aggregator.store.accounts.users import ensure_first_user, list_users
 from aggregator.textfiles import decode_text
 
 app = new_app("Manage users, their passwords and their app passwords.")

@@ -16,7 +16,7 @@ from aggregator.digest.addresses import Sender
 from aggregator.digest.links import Links
 from aggregator.digest.selection import Edition
 from aggregator.resources import TEMPLATES
-from aggregator.store.digests import Digest
+from aggregator.store.outputs.digests import Digest
 
 MAX_BYTES = 98_000  # Gmail clips at about 100 KB, and servers add headers
 # Left to fold headers itself, `email` would break a long unsubscribe link into encoded words.

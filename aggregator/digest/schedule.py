@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from aggregator.store.digests import Digest, Plan
+from aggregator.store.outputs.digests import Digest, Plan
 
 
 def next_due(digest: Digest, now: datetime) -> datetime | None:

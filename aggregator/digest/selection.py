@@ -7,13 +7,13 @@ from datetime import datetime
 from itertools import chain, zip_longest
 from typing import NamedTuple, Self
 
-from aggregator.store.database import Connection
-from aggregator.store.digest_memory import unsent_story_ids
-from aggregator.store.digests import NO_FOLDER, Digest
-from aggregator.store.fresh import grouped_up_to
-from aggregator.store.health import Condition, feed_health
-from aggregator.store.stories import Story, load_stories
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.health import Condition, feed_health
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.outputs.digest_memory import unsent_story_ids
+from aggregator.store.outputs.digests import NO_FOLDER, Digest
+from aggregator.store.outputs.fresh import grouped_up_to
+from aggregator.store.reading.stories import Story, load_stories
 
 MAX_TOP_STORIES = 8
 _MAX_RANKED = 3000  # the latest; any others are only counted

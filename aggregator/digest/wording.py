@@ -5,8 +5,8 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from aggregator.source_names import public_name, short_source
-from aggregator.store.stories import Entry, Story
-from aggregator.store.summaries import is_stand_in
+from aggregator.store.items.summaries import is_stand_in
+from aggregator.store.reading.stories import Entry, Story
 
 MAX_SOURCES = 25
 _MAX_URL_LENGTH = 1000

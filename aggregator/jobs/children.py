@@ -20,7 +20,7 @@ from typing import IO
 from aggregator.errors import AggregatorError
 from aggregator.jobs.processes import start_module
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 
 Job = Callable[[Database, Settings, threading.Event], object]
 

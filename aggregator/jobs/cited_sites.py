@@ -12,13 +12,13 @@ from aggregator.jobs.link_graph import MAX_CITATIONS, address_key
 from aggregator.jobs.reader_profile import ReaderProfile
 from aggregator.links.proximity import SAME_PARAGRAPH, link_proximity
 from aggregator.pages.blocks import content_links
-from aggregator.store.coverage import entries_of_items, latest_addresses
-from aggregator.store.database import Connection
-from aggregator.store.item_pages import load_item_pages
-from aggregator.store.items import load_bodies
-from aggregator.store.neighbours import links_touching, telling_addresses
-from aggregator.store.stories import Entry, load_entries
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.discovery.coverage import entries_of_items, latest_addresses
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links.item_pages import load_item_pages
+from aggregator.store.links.neighbours import links_touching, telling_addresses
+from aggregator.store.reading.stories import Entry, load_entries
 
 _MOST_LIKED_PAGES = 500
 _MOST_CITERS = 40

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from aggregator.clock import iso_time
 from aggregator.errors import InputError, NotFoundError
 from aggregator.jobs.link_stories import link_around
-from aggregator.store.corrections import add_correction, delete_correction, list_corrections
-from aggregator.store.database import Connection
-from aggregator.store.items import load_bodies
-from aggregator.store.linking import members_by_story
-from aggregator.store.stories import Entry, current_story_ids, get_entry, get_story, load_entries
-from aggregator.store.users import get_user
+from aggregator.store.accounts.users import get_user
+from aggregator.store.engine.database import Connection
+from aggregator.store.grouping.corrections import add_correction, delete_correction, list_corrections
+from aggregator.store.grouping.members import members_by_story
+from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.stories import Entry, current_story_ids, get_entry, get_story, load_entries
 
 _EXPORTED_CHARACTERS = 2000
 

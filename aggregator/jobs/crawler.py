@@ -16,8 +16,8 @@ from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
 from aggregator.jobs.link_graph import hash_key
 from aggregator.pages.article import Article, read_article
 from aggregator.pages.markup import MAX_PAGE_BYTES, web_address
-from aggregator.store import page_cache
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
+from aggregator.store.links import page_cache
 
 log = logging.getLogger(__name__)
 

@@ -15,13 +15,13 @@ from aggregator.digest.smtp import MailError, send_mail
 from aggregator.errors import InputError, NotFoundError
 from aggregator.jobs.leases import leased
 from aggregator.settings import Settings
-from aggregator.store import digests
-from aggregator.store.database import Connection, Database
-from aggregator.store.digest_memory import remember_sent
-from aggregator.store.digests import Digest, Outgoing, get_digest, get_outgoing, save_digest
-from aggregator.store.marks import mark_stories_read
-from aggregator.store.signing_keys import load_signer
-from aggregator.store.users import User, get_user
+from aggregator.store.accounts.signing_keys import load_signer
+from aggregator.store.accounts.users import User, get_user
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.outputs import digests
+from aggregator.store.outputs.digest_memory import remember_sent
+from aggregator.store.outputs.digests import Digest, Outgoing, get_digest, get_outgoing, save_digest
+from aggregator.store.reading.state import mark_stories_read
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 30, 60, 120, 240))
 # A digest this late follows downtime, so the feeds get a few minutes to be polled first.

@@ -15,9 +15,16 @@ from aggregator.digest.selection import select_edition
 from aggregator.digest.smtp import send_mail
 from aggregator.errors import InputError, NotFoundError
 from aggregator.settings import Settings
-from aggregator.store.database import Connection, Database
-from aggregator.store.digests import Digest, Plan, drop_outgoing, get_digest, get_outgoing, save_digest
-from aggregator.store.users import User, get_user
+from aggregator.store.accounts.users import User, get_user
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.outputs.digests import (
+    Digest,
+    Plan,
+    drop_outgoing,
+    get_digest,
+    get_outgoing,
+    save_digest,
+)
 
 REQUESTS_A_DAY = 5
 

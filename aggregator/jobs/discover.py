@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from aggregator.errors import NotFoundError
 from aggregator.jobs.leases import leased
 from aggregator.settings import Settings
-from aggregator.store import site_visits
-from aggregator.store.database import Database
+from aggregator.store.discovery import site_visits
+from aggregator.store.engine.database import Database
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from aggregator.grouping.documents import Document
-from aggregator.store.batches import id_batches
-from aggregator.store.database import Connection
-from aggregator.store.item_pages import page_evidence
-from aggregator.store.items import load_bodies
-from aggregator.store.scoring import load_headers
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.engine.database import Connection
+from aggregator.store.grouping.scoring import load_headers
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links.item_pages import page_evidence
 
 
 def load_documents(db: Connection, item_ids: Iterable[int]) -> Iterator[Document]:

@@ -14,10 +14,10 @@ from aggregator.pages.article import main_html
 from aggregator.pages.markup import web_address
 from aggregator.pages.wording import is_about
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.item_pages import full_texts, save_full_text
-from aggregator.store.items import Body, load_bodies
-from aggregator.store.page_queue import PageTask, page_task
+from aggregator.store.engine.database import Database
+from aggregator.store.items.items import Body, load_bodies
+from aggregator.store.links.item_pages import full_texts, save_full_text
+from aggregator.store.links.page_queue import PageTask, page_task
 
 
 def fetch_full_text(database: Database, settings: Settings, item_id: int, now: datetime) -> str:

@@ -6,8 +6,8 @@ from threading import Event
 from aggregator.jobs.leases import leased
 from aggregator.jobs.link_stories import link_waiting
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.scoring import count_waiting
+from aggregator.store.engine.database import Database
+from aggregator.store.grouping.scoring import count_waiting
 
 _SECONDS_BETWEEN_TRIES = 0.5
 

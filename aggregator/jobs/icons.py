@@ -11,8 +11,8 @@ from aggregator.errors import AggregatorError, FetchError
 from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
 from aggregator.fetch.messages import Access, Reply, Request
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.pictures import Publisher, icons_due, postpone_icon, save_icon
+from aggregator.store.engine.database import Database
+from aggregator.store.feeds.pictures import Publisher, icons_due, postpone_icon, save_icon
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher

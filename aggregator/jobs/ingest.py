@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.feeds.identity import Marks, distinct, match, revision_of
-from aggregator.store.arrivals import screen_arrivals
-from aggregator.store.database import Connection
-from aggregator.store.feed_dates import newest_item_date
-from aggregator.store.items import add_items, update_items
-from aggregator.store.sightings import (
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.dates import newest_item_date
+from aggregator.store.items.arrivals import screen_arrivals
+from aggregator.store.items.items import add_items, update_items
+from aggregator.store.items.sightings import (
     Sighting,
     add_sightings,
     forget_sightings,

@@ -10,8 +10,8 @@ from aggregator.comsemrel import Concept, Hyperlink, Item, ItemComparison, TextC
 from aggregator.errors import InputError
 from aggregator.jobs.documents import load_documents
 from aggregator.jobs.link_graph import address_key, edges_around
-from aggregator.store.database import Connection
-from aggregator.store.stories import Entry
+from aggregator.store.engine.database import Connection
+from aggregator.store.reading.stories import Entry
 
 MAX_EPSILON = 8
 MAX_DEPTH = 3

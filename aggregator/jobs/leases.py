@@ -17,8 +17,8 @@ from typing import IO, Self
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.settings import Settings
-from aggregator.store import leases
-from aggregator.store.database import Connection, Database
+from aggregator.store.engine import leases
+from aggregator.store.engine.database import Connection, Database
 
 TERM = timedelta(seconds=60)
 _RENEWALS_PER_TERM = 4

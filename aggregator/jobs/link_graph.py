@@ -6,11 +6,11 @@ from itertools import chain, islice
 from threading import Event
 
 from aggregator.grouping.urls import canonical_url, is_home_page
-from aggregator.store import citations, neighbours
-from aggregator.store.batches import batches
-from aggregator.store.database import Connection, Database
-from aggregator.store.item_pages import load_item_pages
-from aggregator.store.items import load_bodies
+from aggregator.store.engine.batches import batches
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links import citations, neighbours
+from aggregator.store.links.item_pages import load_item_pages
 
 MAX_CITATIONS = 50  # of one item
 _ITEMS_PER_TRANSACTION = 200

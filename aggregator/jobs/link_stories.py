@@ -7,11 +7,11 @@ from itertools import product
 from threading import Event
 
 from aggregator.grouping.linkage import JOINING, link
-from aggregator.store.batches import MAX_ID
-from aggregator.store.corrections import Correction, list_corrections
-from aggregator.store.database import Connection, Database
-from aggregator.store.entries import Placement, assign_stories
-from aggregator.store.linking import (
+from aggregator.store.accounts.users import get_user
+from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.grouping.corrections import Correction, list_corrections
+from aggregator.store.grouping.members import (
     Member,
     mark_linked,
     members_by_id,
@@ -20,8 +20,8 @@ from aggregator.store.linking import (
     unlinked_entries,
     users_with_unlinked,
 )
-from aggregator.store.pairs import COPIES, pairs_touching
-from aggregator.store.users import get_user
+from aggregator.store.grouping.pairs import COPIES, pairs_touching
+from aggregator.store.items.entries import Placement, assign_stories
 from aggregator.values import FeedGrouping, Pair, PairKind
 
 ENTRIES_AT_ONCE = 500

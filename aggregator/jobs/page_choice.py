@@ -4,9 +4,9 @@ from datetime import datetime
 
 from aggregator.grouping.linkage import BORDERLINE, THRESHOLDS
 from aggregator.settings import PagesSettings
-from aggregator.store import page_queue
-from aggregator.store.database import Connection
-from aggregator.store.page_cache import requests_made
+from aggregator.store.engine.database import Connection
+from aggregator.store.links import page_queue
+from aggregator.store.links.page_cache import requests_made
 from aggregator.values import Strictness
 
 

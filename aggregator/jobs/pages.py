@@ -18,12 +18,12 @@ from aggregator.jobs.link_graph import add_to_graph, address_key, update_link_gr
 from aggregator.jobs.page_choice import worth_visiting
 from aggregator.pages.wording import is_about
 from aggregator.settings import Settings
-from aggregator.store import page_queue
-from aggregator.store.citations import namesakes
-from aggregator.store.database import Connection, Database
-from aggregator.store.item_pages import save_item_page
-from aggregator.store.items import Body, queue_for_scoring
-from aggregator.store.page_queue import PageTask
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.items.items import Body, queue_for_scoring
+from aggregator.store.links import page_queue
+from aggregator.store.links.citations import namesakes
+from aggregator.store.links.item_pages import save_item_page
+from aggregator.store.links.page_queue import PageTask
 
 FOLLOWED_PER_LEVEL = 5
 _LINKS_PER_LEVEL = 100

@@ -14,8 +14,8 @@ from aggregator.jobs.leases import Holder
 from aggregator.jobs.poll_claims import Claims
 from aggregator.jobs.poll_record import record_failure, record_success
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
+from aggregator.store.engine.database import Database
+from aggregator.store.feeds.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher

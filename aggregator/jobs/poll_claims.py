@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from aggregator.fetch.messages import host_of
 from aggregator.jobs.leases import Holder
-from aggregator.store.database import Connection
-from aggregator.store.polling import PollState, Wanted, poll_states
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.polling import PollState, Wanted, poll_states
 
 _MAX_HOST_LENGTH = 255
 

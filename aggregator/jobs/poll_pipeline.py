@@ -14,7 +14,7 @@ from aggregator.fetch.downloads import Downloads
 from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
 from aggregator.jobs.parsers import Parsers, Parsing
 from aggregator.jobs.poll_record import body_hash
-from aggregator.store.polling import PollState
+from aggregator.store.feeds.polling import PollState
 
 # Enough to keep the parsers busy during a write, and few enough to bound the memory.
 _MAX_PARSING = 32

@@ -8,8 +8,8 @@ from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.messages import Reply, host_of
 from aggregator.jobs.poll_interval import LONGEST_WAIT, IntervalPolicy, freshness, next_poll, retry_after
 from aggregator.settings import Settings
-from aggregator.store.database import Connection
-from aggregator.store.polling import FeedChanges, PollState, change_feed, poll_state_at
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.polling import FeedChanges, PollState, change_feed, poll_state_at
 
 _MAX_VALIDATOR_LENGTH = 1000
 _MAX_ADDRESS_LENGTH = 2000
@@ -119,7 +119,7 @@ def _merge(
     now: datetime,
 ) -> int:
     """Both feeds first take in the same reply, so those who move neither miss an item nor get one twice."""
-    from aggregator.store.feed_merge import fold_double_subscriptions, move_subscriptions
+    from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
 
     still_followed = fold_double_subscriptions(db, old.id, new.id)
     added = _store(db, settings, old, reply, parsed, now) if still_followed else 0

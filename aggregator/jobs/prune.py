@@ -6,10 +6,10 @@ from functools import partial
 from threading import Event
 
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.page_cache import expire_page_cache
-from aggregator.store.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
-from aggregator.store.users import list_users
+from aggregator.store.accounts.users import list_users
+from aggregator.store.engine.database import Database
+from aggregator.store.items.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
+from aggregator.store.links.page_cache import expire_page_cache
 
 
 def prune(database: Database, settings: Settings, now: datetime, stop: Event) -> int:

@@ -8,9 +8,9 @@ from aggregator.grouping.languages import ENGLISH, UNLISTED, detect, frequency
 from aggregator.grouping.terms import term_of, tokens
 from aggregator.interests import Weights, site_of
 from aggregator.links.suggestions import blend, unit
-from aggregator.store.database import Connection
-from aggregator.store.interests import attention, own_weights
-from aggregator.store.stories import Entry, load_entries
+from aggregator.store.discovery.interests import attention, own_weights
+from aggregator.store.engine.database import Connection
+from aggregator.store.reading.stories import Entry, load_entries
 
 _LEARNED_CONCEPTS = 150
 _TITLE_LENGTH = 300

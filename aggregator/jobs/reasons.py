@@ -11,11 +11,11 @@ from aggregator.grouping.documents import Document
 from aggregator.grouping.linkage import JOINING
 from aggregator.jobs.documents import load_documents
 from aggregator.jobs.link_stories import between_entries, latest_rulings
-from aggregator.store.corrections import list_corrections
-from aggregator.store.database import Connection
-from aggregator.store.linking import members_by_item, members_by_story
-from aggregator.store.pairs import pairs_among, pairs_touching
-from aggregator.store.stories import Entry, Story, load_stories
+from aggregator.store.engine.database import Connection
+from aggregator.store.grouping.corrections import list_corrections
+from aggregator.store.grouping.members import members_by_item, members_by_story
+from aggregator.store.grouping.pairs import pairs_among, pairs_touching
+from aggregator.store.reading.stories import Entry, Story, load_stories
 from aggregator.values import Pair, PairKind
 
 if TYPE_CHECKING:

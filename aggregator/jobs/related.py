@@ -11,11 +11,11 @@ from aggregator.grouping.urls import canonical_url
 from aggregator.jobs.link_graph import MAX_CITATIONS, address_key
 from aggregator.links.proximity import SAME_PARAGRAPH, SAME_SECTION, SAME_SENTENCE, link_proximity
 from aggregator.pages.blocks import content_links
-from aggregator.store import neighbours
-from aggregator.store.database import Connection
-from aggregator.store.item_pages import load_item_pages
-from aggregator.store.items import load_bodies
-from aggregator.store.stories import Story, get_story, load_stories
+from aggregator.store.engine.database import Connection
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links import neighbours
+from aggregator.store.links.item_pages import load_item_pages
+from aggregator.store.reading.stories import Story, get_story, load_stories
 
 SHOWN = 5
 _MOST_MEMBERS = 20

@@ -11,9 +11,9 @@ from aggregator.grouping.documents import WINDOW, Document
 from aggregator.grouping.linkage import link
 from aggregator.grouping.profiles import analyse
 from aggregator.jobs.documents import load_documents
-from aggregator.store.coverage import stories_of_items
-from aggregator.store.database import Database
-from aggregator.store.users import get_user
+from aggregator.store.accounts.users import get_user
+from aggregator.store.discovery.coverage import stories_of_items
+from aggregator.store.engine.database import Database
 from aggregator.values import FeedItem
 
 _MOST_STORED = 3000

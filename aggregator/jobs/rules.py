@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from aggregator.rules import Action, Condition, Rule
-from aggregator.store.batches import batches
-from aggregator.store.database import Connection, Database
-from aggregator.store.rule_actions import carry_out, matching, newest_entry_ids, unhide
-from aggregator.store.rules import list_rules
-from aggregator.store.stories import Entry, load_entries
+from aggregator.store.engine.batches import batches
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.reading.rule_actions import carry_out, matching, newest_entry_ids, unhide
+from aggregator.store.reading.rules import list_rules
+from aggregator.store.reading.stories import Entry, load_entries
 
 PREVIEW_ITEMS = 2000
 

@@ -15,7 +15,7 @@ from aggregator.clock import utc_now
 from aggregator.jobs.children import Job, run_in_child
 from aggregator.jobs.failures import Failures
 from aggregator.settings import Settings
-from aggregator.store.database import Connection, Database
+from aggregator.store.engine.database import Connection, Database
 
 FAILURES_WHEN_STALLED = 3
 _LONGEST_PAUSE = timedelta(minutes=1)

@@ -21,12 +21,12 @@ from aggregator.jobs.documents import load_documents
 from aggregator.jobs.stored_copies import Copies, load_url_rules, match_copies
 from aggregator.jobs.vectors import vectors_for
 from aggregator.settings import Settings
-from aggregator.store import scoring
-from aggregator.store.batches import batches
-from aggregator.store.database import Connection, Database
-from aggregator.store.fingerprints import add_url_rules, replace_fingerprints
-from aggregator.store.linking import queue_items_for_linking
-from aggregator.store.pairs import delete_pairs, save_pairs
+from aggregator.store.engine.batches import batches
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.grouping import scoring
+from aggregator.store.grouping.fingerprints import add_url_rules, replace_fingerprints
+from aggregator.store.grouping.members import queue_items_for_linking
+from aggregator.store.grouping.pairs import delete_pairs, save_pairs
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
 

@@ -13,7 +13,7 @@ from aggregator.jobs.full_text import load_task
 from aggregator.jobs.parsers import Parsers
 from aggregator.jobs.repeats import count_repeats
 from aggregator.jobs.suggest import Suggestion
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 
 _ADDRESSES_TRIED = 4
 _ITEMS_KEPT = 20

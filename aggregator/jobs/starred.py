@@ -10,13 +10,13 @@ from aggregator.clock import iso_time
 from aggregator.errors import InputError
 from aggregator.feeds.urls import absolute_url, without_credentials
 from aggregator.starred import StarredItem, Trace, same_items
-from aggregator.store.batches import batches
-from aggregator.store.database import Connection, Database
-from aggregator.store.imported import add_imported, entry_traces, starred_entry_ids
-from aggregator.store.items import load_bodies
-from aggregator.store.marks import star_entries
-from aggregator.store.stories import Entry, load_entries, newest_entry_id
-from aggregator.store.tags import MAX_TAG_LENGTH, add_tag, tags_of
+from aggregator.store.engine.batches import batches
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.items.imported import add_imported, entry_traces, starred_entry_ids
+from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.stories import Entry, load_entries, newest_entry_id
+from aggregator.store.reading.tags import MAX_TAG_LENGTH, add_tag, tags_of
 
 BATCH = 200
 _STARRED = "user/-/state/com.google/starred"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from aggregator.grouping.copies import MAX_HOLDERS, admit, find_copies, learn_rules
 from aggregator.grouping.url_rules import RulesByHost, UrlPart, UrlRule
 from aggregator.jobs.documents import load_documents
-from aggregator.store.database import Connection
-from aggregator.store.fingerprints import holders_of, list_url_rules, recent_urls
+from aggregator.store.engine.database import Connection
+from aggregator.store.grouping.fingerprints import holders_of, list_url_rules, recent_urls
 from aggregator.values import Pair
 
 

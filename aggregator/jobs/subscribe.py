@@ -11,11 +11,11 @@ from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
 from aggregator.jobs.poll_record import record_success
 from aggregator.settings import Settings
-from aggregator.store.database import Connection, Database
-from aggregator.store.polling import poll_states
-from aggregator.store.subscribing import subscribe
-from aggregator.store.subscriptions import get_subscription, list_subscriptions
-from aggregator.store.users import User
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.feeds.polling import poll_states
+from aggregator.store.feeds.subscribing import subscribe
+from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 
 if TYPE_CHECKING:
     from aggregator.feeds.discovery import FeedLink

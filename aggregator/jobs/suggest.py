@@ -8,9 +8,9 @@ from aggregator.interests import Visit
 from aggregator.jobs.cited_sites import Mention, Way, cited_sites, followed_sites
 from aggregator.jobs.reader_profile import Vocabulary, reader_profile
 from aggregator.links.suggestions import Prospect, blend, rank
-from aggregator.store.database import Connection
-from aggregator.store.site_visits import load_visits
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.discovery.site_visits import load_visits
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.subscriptions import list_subscriptions
 
 _MOST_SITES = 300
 _MENTIONS_READ = 10

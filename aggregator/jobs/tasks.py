@@ -11,14 +11,15 @@ from aggregator.jobs.discover import visit_suggested_sites, visits_possible
 from aggregator.jobs.page_choice import worth_visiting
 from aggregator.jobs.scheduler import Load, Task
 from aggregator.settings import Settings
-from aggregator.store import digests, site_visits
-from aggregator.store.citations import items_to_graph
-from aggregator.store.database import Connection, Database
-from aggregator.store.linking import users_with_unlinked
-from aggregator.store.page_queue import items_awaiting_full_text
-from aggregator.store.polling import feeds_to_poll
-from aggregator.store.scoring import waiting_since
-from aggregator.store.webhooks import webhooks_with_work
+from aggregator.store.discovery import site_visits
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.feeds.polling import feeds_to_poll
+from aggregator.store.grouping.members import users_with_unlinked
+from aggregator.store.grouping.scoring import waiting_since
+from aggregator.store.links.citations import items_to_graph
+from aggregator.store.links.page_queue import items_awaiting_full_text
+from aggregator.store.outputs import digests
+from aggregator.store.outputs.webhooks import webhooks_with_work
 
 # Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8

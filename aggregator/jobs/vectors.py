@@ -10,9 +10,9 @@ from aggregator.embedding import load_encoder, model_folder
 from aggregator.grouping.profiles import lead
 from aggregator.jobs.documents import load_documents
 from aggregator.settings import Settings
-from aggregator.store.batches import batches
-from aggregator.store.database import Database
-from aggregator.store.scoring import StoredVector, load_vectors, replace_vectors
+from aggregator.store.engine.batches import batches
+from aggregator.store.engine.database import Database
+from aggregator.store.grouping.scoring import StoredVector, load_vectors, replace_vectors
 
 _AT_ONCE = 64
 _encoder = lru_cache(1)(load_encoder)

@@ -9,9 +9,9 @@ from aggregator.clock import iso_time
 from aggregator.fetch.messages import Request
 from aggregator.settings import Settings
 from aggregator.source_names import public_name
-from aggregator.store.stories import Story
-from aggregator.store.users import User
-from aggregator.store.webhooks import Webhook
+from aggregator.store.accounts.users import User
+from aggregator.store.outputs.webhooks import Webhook
+from aggregator.store.reading.stories import Story
 
 TIMEOUT_SECONDS = 10
 

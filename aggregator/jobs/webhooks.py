@@ -9,13 +9,13 @@ from aggregator.errors import FetchError, InputError, NotFoundError
 from aggregator.jobs.leases import leased
 from aggregator.jobs.webhook_messages import post, story_body
 from aggregator.settings import Settings
-from aggregator.store import webhooks
-from aggregator.store.database import Connection, Database
-from aggregator.store.fresh import entry_ids_after, grouped_up_to
-from aggregator.store.rule_actions import matching
-from aggregator.store.stories import Entry, Story, load_entries, load_stories
-from aggregator.store.users import User, get_user
-from aggregator.store.webhooks import Call, Webhook, get_webhook, update_webhook
+from aggregator.store.accounts.users import User, get_user
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.outputs import webhooks
+from aggregator.store.outputs.fresh import entry_ids_after, grouped_up_to
+from aggregator.store.outputs.webhooks import Call, Webhook, get_webhook, update_webhook
+from aggregator.store.reading.rule_actions import matching
+from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, 1440))
 MAX_WAITING = 1000  # calls; later entries are looked at when there is room again

@@ -23,8 +23,8 @@ from aggregator.errors import StorageError
 from aggregator.jobs.failures import Failures
 from aggregator.jobs.scheduler import Task
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.job_queue import install_queue, queue_connector
+from aggregator.store.engine.database import Database
+from aggregator.store.engine.job_queue import install_queue, queue_connector
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from fastapi import FastAPI
 
 from aggregator.clock import utc_now
 from aggregator.settings import Settings
-from aggregator.store.database import Database
-from aggregator.store.signing_keys import load_signer
-from aggregator.store.users import ensure_first_user
+from aggregator.store.accounts.signing_keys import load_signer
+from aggregator.store.accounts.users import ensure_first_user
+from aggregator.store.engine.database import Database
 from aggregator.web import routes
 from aggregator.web.error_pages import add_error_pages
 from aggregator.web.gate import Gate

@@ -7,11 +7,11 @@ from urllib.parse import unquote, urlsplit
 
 from markupsafe import Markup
 
-from aggregator.store.database import Connection
-from aggregator.store.item_pages import full_texts
-from aggregator.store.items import load_bodies
-from aggregator.store.stories import Entry
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links.item_pages import full_texts
+from aggregator.store.reading.stories import Entry
 from aggregator.values import Enclosure
 from aggregator.web.pictures import PictureProxy
 

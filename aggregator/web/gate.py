@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from aggregator.settings import ServerSettings
-from aggregator.store.accounts import has_accounts
-from aggregator.store.database import Database
+from aggregator.store.accounts.management import has_accounts
+from aggregator.store.engine.database import Database
 
 MAX_BODY_MEGABYTES = 4
 MAX_UPLOAD_MEGABYTES = 64

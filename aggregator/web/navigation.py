@@ -8,10 +8,10 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
-from aggregator.store.database import Connection
-from aggregator.store.saved_searches import SavedSearch, list_saved_searches
-from aggregator.store.sidebar import SidebarFeed, sidebar_feeds
-from aggregator.store.tags import TagCount, list_tags
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
+from aggregator.store.reading.saved_searches import SavedSearch, list_saved_searches
+from aggregator.store.reading.tags import TagCount, list_tags
 from aggregator.web.templating import feed_mark, templates
 
 

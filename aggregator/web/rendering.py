@@ -4,7 +4,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from aggregator.clock import utc_now
-from aggregator.store.users import User
+from aggregator.store.accounts.users import User
 from aggregator.web.navigation import load_navigation
 from aggregator.web.notices import Notice, clear_notice, leave_notice, waiting_notice
 from aggregator.web.paths import path_and_query, path_of, root_of

@@ -8,10 +8,10 @@ from fastapi import HTTPException, Request, Response
 from aggregator.clock import utc_now
 from aggregator.passwords import password_matches
 from aggregator.signing import token_digest
-from aggregator.store.accounts import password_hash, user_called
-from aggregator.store.database import Connection, Database
-from aggregator.store.sessions import start_session
-from aggregator.store.users import User
+from aggregator.store.accounts.management import password_hash, user_called
+from aggregator.store.accounts.sessions import start_session
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection, Database
 from aggregator.web.paths import root_of
 from aggregator.web.throttle import Throttle
 from aggregator.web.visitor import SESSION_COOKIE

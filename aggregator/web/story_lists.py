@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 from fastapi import Query
 
-from aggregator.store.stories import Story
-from aggregator.store.views import View
+from aggregator.store.reading.stories import Story
+from aggregator.store.reading.views import View
 
 # PostgreSQL refuses a NUL in any text.
 TagName = Annotated[str | None, Query(pattern=r"^[^\x00]*$")]

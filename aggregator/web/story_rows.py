@@ -7,7 +7,7 @@ from jinja2 import Template, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from aggregator.store.stories import Story
+from aggregator.store.reading.stories import Story
 from aggregator.web.wording import others_label, others_names
 
 

@@ -1,7 +1,7 @@
 """Counts as words."""
 
 from aggregator.source_names import short_source
-from aggregator.store.stories import Story
+from aggregator.store.reading.stories import Story
 
 
 def plural(count: int, one: str, many: str = "") -> str:

@@ -14,7 +14,7 @@ import psutil
 
 from aggregator.jobs.poll import poll_feeds
 from aggregator.settings import Settings
-from aggregator.store.migrate import open_database
+from aggregator.store.engine.migrate import open_database
 
 
 def main(folder: str, advance: str, cycles: str, news_every: str) -> None:

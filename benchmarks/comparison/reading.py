@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from statistics import median
 
-from aggregator.store.views import PAGE_SIZE
+from aggregator.store.reading.views import PAGE_SIZE
 from comparison import stores
 from comparison.bench import Bench
 from comparison.programs import Aggregator

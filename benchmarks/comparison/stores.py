@@ -15,10 +15,10 @@ from pathlib import Path
 from aggregator.jobs.link_graph import update_link_graph
 from aggregator.resources import MIGRATIONS
 from aggregator.settings import Settings
-from aggregator.store.items import load_bodies
-from aggregator.store.migrate import open_database
-from aggregator.store.scoring import load_headers
-from aggregator.store.search_index import Indexed, index_items
+from aggregator.store.engine.migrate import open_database
+from aggregator.store.grouping.scoring import load_headers
+from aggregator.store.items.items import load_bodies
+from aggregator.store.items.search_index import Indexed, index_items
 from comparison.bench import DAYS, FEEDS, ITEMS, Bench
 from comparison.programs import Aggregator, Reader
 from comparison.results import say

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from aggregator.store.items import add_items
-from aggregator.store.pictures import postpone_icon, save_icon
+from aggregator.store.feeds.pictures import postpone_icon, save_icon
+from aggregator.store.items.items import add_items
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 from tests.support.sync import App

@@ -5,7 +5,7 @@ import feedparser
 import pytest
 
 from aggregator.api.greader.ids import entry_ids
-from aggregator.store.items import add_items
+from aggregator.store.items.items import add_items
 from aggregator.values import Enclosure, FeedItem
 from tests.support.factory import NOON
 from tests.support.http import Server, rss

@@ -7,13 +7,13 @@ import pytest
 from sqlalchemy import update
 
 from aggregator.clock import utc_now
-from aggregator.store.entries import Placement, assign_stories
-from aggregator.store.marks import mark_stories_read, mute_stories
-from aggregator.store.settle import settle
-from aggregator.store.stories import get_story
-from aggregator.store.subscribing import unsubscribe
+from aggregator.store.accounts.users import save_preferences
+from aggregator.store.feeds.subscribing import unsubscribe
+from aggregator.store.items.entries import Placement, assign_stories
+from aggregator.store.reading.settle import settle
+from aggregator.store.reading.state import mark_stories_read, mute_stories
+from aggregator.store.reading.stories import get_story
 from aggregator.store.tables.entries import entries
-from aggregator.store.users import save_preferences
 from tests.support.factory import NOON
 from tests.support.sync import STATE, App
 

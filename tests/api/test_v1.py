@@ -4,10 +4,10 @@ from openapi_spec_validator import validate
 
 from aggregator.clock import utc_now
 from aggregator.jobs.corrections import merge
-from aggregator.store.app_passwords import create_app_password
-from aggregator.store.item_pages import save_full_text
-from aggregator.store.stories import get_entry
-from aggregator.store.subscribing import change_subscription
+from aggregator.store.accounts.app_passwords import create_app_password
+from aggregator.store.feeds.subscribing import change_subscription
+from aggregator.store.links.item_pages import save_full_text
+from aggregator.store.reading.stories import get_entry
 from tests.support.http import Server, rss
 
 # Released: each of these must stay for ever.

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from aggregator.store.backup import back_up
-from aggregator.store.database import sqlite_path
-from aggregator.store.stories import every_story
+from aggregator.store.engine.backup import back_up
+from aggregator.store.engine.database import sqlite_path
+from aggregator.store.reading.stories import every_story
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from aggregator.api.credentials import authenticate
 from aggregator.errors import InputError
 from aggregator.passwords import hash_password, password_matches
-from aggregator.store.accounts import add_account, password_hash
+from aggregator.store.accounts.management import add_account, password_hash
 from tests.support.factory import NOON
 
 

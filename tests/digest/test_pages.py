@@ -5,7 +5,7 @@ import pytest
 
 from aggregator.jobs.digest import send_due_digests
 from aggregator.jobs.digest_settings import REQUESTS_A_DAY
-from aggregator.store.digests import get_digest
+from aggregator.store.outputs.digests import get_digest
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.mail import text_of
 

@@ -5,12 +5,12 @@ import pytest
 
 from aggregator.digest.selection import select_edition
 from aggregator.digest.wording import extract
-from aggregator.store.digests import Digest, Plan
-from aggregator.store.linking import mark_linked
-from aggregator.store.marks import mark_stories_read, mute_stories
-from aggregator.store.subscribing import change_subscription
-from aggregator.store.subscriptions import get_subscription
-from aggregator.store.users import save_preferences
+from aggregator.store.accounts.users import save_preferences
+from aggregator.store.feeds.subscribing import change_subscription
+from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.grouping.members import mark_linked
+from aggregator.store.outputs.digests import Digest, Plan
+from aggregator.store.reading.state import mark_stories_read, mute_stories
 from tests.support.factory import NOON
 
 EVENING = NOON + timedelta(hours=6)

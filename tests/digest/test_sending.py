@@ -10,9 +10,9 @@ from aggregator.digest.smtp import MailError
 from aggregator.jobs import digest as job
 from aggregator.jobs.digest import RETRY_DELAYS, TIME_TO_POLL, send_digest_now, send_due_digests
 from aggregator.jobs.digest_settings import change_plan
-from aggregator.store.digests import Plan, get_digest
-from aggregator.store.stories import get_story
-from aggregator.store.subscribing import unsubscribe
+from aggregator.store.feeds.subscribing import unsubscribe
+from aggregator.store.outputs.digests import Plan, get_digest
+from aggregator.store.reading.stories import get_story
 from aggregator.store.tables.feeds import feeds
 from tests.support.factory import NOON
 from tests.support.mail import text_of

@@ -1,7 +1,7 @@
 import random
 import resource
 
-from aggregator.store.database import sqlite_path
+from aggregator.store.engine.database import sqlite_path
 from tests.support.newsroom import assert_complete, assert_sound
 
 

@@ -14,9 +14,9 @@ import httpx
 
 from aggregator.jobs.group import group_items
 from aggregator.jobs.poll import poll_feeds
-from aggregator.store.database import sqlite_path
-from aggregator.store.migrate import open_database
-from aggregator.store.polling import change_feed, feeds_to_poll
+from aggregator.store.engine.database import sqlite_path
+from aggregator.store.engine.migrate import open_database
+from aggregator.store.feeds.polling import change_feed, feeds_to_poll
 from tests.support.factory import NOON
 from tests.support.newsroom import assert_complete, assert_sound, query, ungrouped
 from tests.support.web import Client

@@ -6,9 +6,9 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.jobs.corrections import describe_corrections, merge, separate, undo
 from aggregator.jobs.reasons import Label, merge_candidates, story_reasons
 from aggregator.labelled import read_news_file
-from aggregator.store.marks import mark_stories_read
-from aggregator.store.scoring import queue_all_for_scoring
-from aggregator.store.subscribing import change_subscription
+from aggregator.store.feeds.subscribing import change_subscription
+from aggregator.store.grouping.scoring import queue_all_for_scoring
+from aggregator.store.reading.state import mark_stories_read
 from aggregator.values import Strictness
 from tests.support.factory import NOON
 from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom

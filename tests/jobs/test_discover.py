@@ -12,9 +12,9 @@ from aggregator.jobs.link_graph import update_link_graph
 from aggregator.jobs.reader_profile import reader_profile
 from aggregator.jobs.suggest import suggestions
 from aggregator.settings import PagesSettings
-from aggregator.store.interests import set_weights
-from aggregator.store.marks import mark_stories_read
-from aggregator.store.site_visits import allow_visits
+from aggregator.store.discovery.interests import set_weights
+from aggregator.store.discovery.site_visits import allow_visits
+from aggregator.store.reading.state import mark_stories_read
 from aggregator.values import Link
 from tests.support.cited_web import FOOD, SKY, STARRED, publish, star
 from tests.support.factory import NOON

@@ -3,8 +3,8 @@ from sqlalchemy import update
 
 from aggregator.errors import AggregatorError, FetchError, NotFoundError
 from aggregator.jobs.full_text import fetch_full_text
-from aggregator.store.item_pages import full_texts
-from aggregator.store.items import load_bodies
+from aggregator.store.items.items import load_bodies
+from aggregator.store.links.item_pages import full_texts
 from aggregator.store.tables.feeds import feeds
 from aggregator.values import Link
 from tests.support.factory import NOON

@@ -13,10 +13,10 @@ from aggregator.grouping.evidence import unpack_evidence
 from aggregator.jobs import link_stories, score_items, vectors
 from aggregator.jobs.group import group_items
 from aggregator.settings import GroupingSettings
-from aggregator.store.fingerprints import list_url_rules
-from aggregator.store.marks import mark_stories_read
-from aggregator.store.pairs import pairs_among
-from aggregator.store.subscribing import change_subscription, unsubscribe
+from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
+from aggregator.store.grouping.fingerprints import list_url_rules
+from aggregator.store.grouping.pairs import pairs_among
+from aggregator.store.reading.state import mark_stories_read
 from aggregator.store.tables.pairs import item_profiles, pairs
 from aggregator.values import FeedGrouping, Method, Strictness
 from tests.support.factory import NOON

@@ -5,7 +5,7 @@ from aggregator.jobs.group import group_items
 from aggregator.jobs.pages import fetch_pages
 from aggregator.jobs.poll import poll_feeds
 from aggregator.settings import PagesSettings
-from aggregator.store.stories import every_story
+from aggregator.store.reading.stories import every_story
 from tests.support.http import Server, reply
 from tests.support.pages import HTML, paths
 

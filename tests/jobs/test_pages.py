@@ -9,11 +9,11 @@ from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
 from aggregator.jobs.pages import fetch_pages
 from aggregator.settings import PagesSettings
-from aggregator.store.item_pages import full_texts, page_evidence
-from aggregator.store.items import update_items
-from aggregator.store.migrate import open_database
-from aggregator.store.page_cache import expire_page_cache
-from aggregator.store.subscribing import change_subscription
+from aggregator.store.engine.migrate import open_database
+from aggregator.store.feeds.subscribing import change_subscription
+from aggregator.store.items.items import update_items
+from aggregator.store.links.item_pages import full_texts, page_evidence
+from aggregator.store.links.page_cache import expire_page_cache
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items
 from aggregator.store.tables.pairs import pairs

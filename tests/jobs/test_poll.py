@@ -12,10 +12,10 @@ from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
 from aggregator.jobs import ingest
 from aggregator.jobs.poll import poll_feeds
-from aggregator.store.leases import add_leases
-from aggregator.store.marks import mark_stories_read, star_entries
-from aggregator.store.subscribing import change_subscription, unsubscribe
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.engine.leases import add_leases
+from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.reading.state import mark_stories_read, star_entries
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items

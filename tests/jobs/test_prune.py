@@ -5,11 +5,11 @@ from sqlalchemy import insert
 
 from aggregator.jobs.prune import prune
 from aggregator.settings import RetentionSettings
-from aggregator.store import retention
-from aggregator.store.marks import mark_view_read, star_entries
-from aggregator.store.stories import every_story
+from aggregator.store.items import retention
+from aggregator.store.reading.state import mark_view_read, star_entries
+from aggregator.store.reading.stories import every_story
+from aggregator.store.reading.views import View
 from aggregator.store.tables.entries import entry_tags
-from aggregator.store.views import View
 from tests.support.factory import NOON
 
 LONG_AGO = NOON - timedelta(days=91)

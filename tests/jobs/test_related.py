@@ -8,7 +8,7 @@ from aggregator.jobs.link_graph import address_key, edges_around, update_link_gr
 from aggregator.jobs.related import related_to_story
 from aggregator.links.graph import LinkGraph
 from aggregator.links.measures import co_citation, simrank
-from aggregator.store.items import update_items
+from aggregator.store.items.items import update_items
 from aggregator.store.tables.pairs import pairs
 from aggregator.values import FeedItem, PairKind
 from tests.support.factory import NOON

@@ -5,10 +5,10 @@ from aggregator.feeds.document import ParsedFeed
 from aggregator.jobs.ingest import ingest
 from aggregator.jobs.rules import apply_to_stored, bring_back_unmuted, preview
 from aggregator.rules import Action, Condition, Field, Rule, finder
-from aggregator.store import rule_actions
-from aggregator.store.rules import delete_rule, list_rules, save_rule
-from aggregator.store.subscriptions import list_subscriptions
-from aggregator.store.views import View, list_stories
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.reading import rule_actions
+from aggregator.store.reading.rules import delete_rule, list_rules, save_rule
+from aggregator.store.reading.views import View, list_stories
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 

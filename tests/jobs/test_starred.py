@@ -11,12 +11,12 @@ from aggregator.feeds.document import ParsedFeed
 from aggregator.feeds.starred_files import read_starred
 from aggregator.jobs.ingest import ingest
 from aggregator.jobs.starred import export_starred, import_starred
-from aggregator.store.marks import star_entries
-from aggregator.store.polling import feeds_to_poll
-from aggregator.store.retention import prune_abandoned_feeds
-from aggregator.store.stories import every_entry
-from aggregator.store.subscriptions import list_subscriptions
-from aggregator.store.tags import add_tag
+from aggregator.store.feeds.polling import feeds_to_poll
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.items.retention import prune_abandoned_feeds
+from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.stories import every_entry
+from aggregator.store.reading.tags import add_tag
 from aggregator.values import Enclosure, FeedItem
 from tests.support.factory import NOON
 

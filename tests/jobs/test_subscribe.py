@@ -6,8 +6,8 @@ from aggregator.errors import FeedError, FetchError
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Access, Limits
 from aggregator.jobs.subscribe import add_feed, export_feeds, import_feeds
-from aggregator.store.polling import feeds_to_poll, poll_states
-from aggregator.store.stories import every_entry
+from aggregator.store.feeds.polling import feeds_to_poll, poll_states
+from aggregator.store.reading.stories import every_entry
 from tests.support.factory import NOON
 from tests.support.http import Server, redirect, reply, rss
 

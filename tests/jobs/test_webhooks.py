@@ -7,8 +7,8 @@ import standardwebhooks
 from aggregator.clock import utc_now
 from aggregator.jobs.webhooks import RETRY_DELAYS, call_webhooks
 from aggregator.rules import Condition, Field
-from aggregator.store.linking import mark_linked
-from aggregator.store.webhooks import create_webhook, list_webhooks
+from aggregator.store.grouping.members import mark_linked
+from aggregator.store.outputs.webhooks import create_webhook, list_webhooks
 from tests.support.http import Server, in_turn, reply
 from tests.support.web import serving
 

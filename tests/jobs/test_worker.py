@@ -19,8 +19,8 @@ from aggregator.jobs.link_stories import link_waiting
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.scheduler import Scheduler, Task
 from aggregator.jobs.tasks import TASKS
-from aggregator.store.digests import Plan
-from aggregator.store.migrate import open_database
+from aggregator.store.engine.migrate import open_database
+from aggregator.store.outputs.digests import Plan
 from tests.support.factory import NOON
 from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
 from tests.support.mail import mail_server
@@ -28,7 +28,7 @@ from tests.support.newsroom import Newsroom
 from tests.support.workers import eventually, kill_with_children, on_host, working
 
 worker = pytest.importorskip("aggregator.jobs.worker", exc_type=ImportError)
-job_queue = pytest.importorskip("aggregator.store.job_queue", exc_type=ImportError)
+job_queue = pytest.importorskip("aggregator.store.engine.job_queue", exc_type=ImportError)
 pytestmark = pytest.mark.postgresql_only
 
 SECOND = timedelta(seconds=1)

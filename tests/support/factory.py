@@ -5,11 +5,11 @@ from itertools import count
 
 from sqlalchemy import select
 
-from aggregator.store.entries import Placement, assign_stories
-from aggregator.store.items import add_items
-from aggregator.store.subscribing import subscribe
+from aggregator.store.accounts.users import create_user
+from aggregator.store.feeds.subscribing import subscribe
+from aggregator.store.items.entries import Placement, assign_stories
+from aggregator.store.items.items import add_items
 from aggregator.store.tables.entries import entries
-from aggregator.store.users import create_user
 from aggregator.values import FeedItem
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from aggregator.jobs.group import group_items
-from aggregator.store.items import update_items
-from aggregator.store.stories import every_story, get_entry, get_story
-from aggregator.store.users import get_user, save_preferences
+from aggregator.store.accounts.users import get_user, save_preferences
+from aggregator.store.items.items import update_items
+from aggregator.store.reading.stories import every_story, get_entry, get_story
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 from email.utils import format_datetime
 
-from aggregator.store.database import sqlite_path
+from aggregator.store.engine.database import sqlite_path
 from tests.support.factory import NOON
 from tests.support.http import Server, reply
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from aggregator.settings import Settings
-from aggregator.store.migrate import open_database
+from aggregator.store.engine.migrate import open_database
 
 _QUICK = (
     "fsync=off",

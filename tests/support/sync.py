@@ -1,6 +1,6 @@
 """Small clients for the sync protocols."""
 
-from aggregator.store.app_passwords import create_app_password, fever_key
+from aggregator.store.accounts.app_passwords import create_app_password, fever_key
 from tests.support.factory import NOON
 
 STATE = "user/-/state/com.google/"

@@ -7,7 +7,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 
 
 def kill_with_children(process):

@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 
 from aggregator.clock import utc_now
-from aggregator.store.accounts import password_hash, user_called
-from aggregator.store.app_passwords import create_app_password
-from aggregator.store.sessions import IDLE_LIMIT, list_sessions, start_session
-from aggregator.store.statistics import statistics
+from aggregator.store.accounts.app_passwords import create_app_password
+from aggregator.store.accounts.management import password_hash, user_called
+from aggregator.store.accounts.sessions import IDLE_LIMIT, list_sessions, start_session
+from aggregator.store.engine.statistics import statistics
 from aggregator.web.throttle import FOR_ACCOUNT, FOR_ACCOUNT_FROM_ADDRESS, FROM_ADDRESS, WINDOW, Throttle
 from aggregator.web.visitor import SESSION_COOKIE
 from tests.support.factory import NOON

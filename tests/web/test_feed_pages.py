@@ -3,7 +3,7 @@ from base64 import b64encode
 
 import pytest
 
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.feeds.subscriptions import list_subscriptions
 from tests.support.http import Server, reply, rss
 from tests.support.web import serving
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from aggregator.store.views import PAGE_SIZE
+from aggregator.store.reading.views import PAGE_SIZE
 from aggregator.web.paths import local_path
 from tests.support.factory import NOON
 from tests.support.reading import document, headlines, press, texts

@@ -8,10 +8,10 @@ from sqlalchemy import select
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.starred import export_starred, import_starred
 from aggregator.jobs.subscribe import add_feed, import_feeds
-from aggregator.store.accounts import remove_user
-from aggregator.store.feed_address import change_address
-from aggregator.store.stories import every_entry
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.accounts.management import remove_user
+from aggregator.store.feeds.address import change_address
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.reading.stories import every_entry
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items
 from tests.support.factory import NOON

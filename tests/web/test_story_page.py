@@ -6,7 +6,7 @@ import pytest
 
 from aggregator.jobs.group import group_items
 from aggregator.jobs.poll import poll_feeds
-from aggregator.store.users import get_user
+from aggregator.store.accounts.users import get_user
 from aggregator.values import Enclosure
 from aggregator.web.times import ReaderClock
 from tests.support.factory import NOON

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from aggregator.store.subscriptions import Subscription
-from aggregator.store.sync import Stream
+from aggregator.store.feeds.subscriptions import Subscription
+from aggregator.store.reading.sync import Stream
 
 READING_LIST = "user/-/state/com.google/reading-list"
 READ = "user/-/state/com.google/read"

@@ -11,8 +11,8 @@ from aggregator.api.greader.login import API, Account, PlainErrors, ok
 from aggregator.api.parameters import SentFields
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
-from aggregator.store import sync
-from aggregator.store.marks import star_entries, unstar_entries
+from aggregator.store.reading import sync
+from aggregator.store.reading.state import star_entries, unstar_entries
 
 router = APIRouter(route_class=PlainErrors)
 

@@ -12,9 +12,9 @@ from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError, NotFoundError
 from aggregator.jobs.subscribe import Choice, add_feed, export_feeds, import_feeds
 from aggregator.settings import Settings
-from aggregator.store.subscribing import change_subscription, rename_folder, unsubscribe
-from aggregator.store.subscriptions import Subscription, get_subscription
-from aggregator.store.sync_icons import icon_urls
+from aggregator.store.feeds.subscribing import change_subscription, rename_folder, unsubscribe
+from aggregator.store.feeds.subscriptions import Subscription, get_subscription
+from aggregator.store.reading.sync_icons import icon_urls
 
 router = APIRouter(route_class=PlainErrors)
 

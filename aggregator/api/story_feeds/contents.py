@@ -8,10 +8,10 @@ from typing import NamedTuple
 from aggregator.api.other_sources import also_reported_by
 from aggregator.search.query import parse_query
 from aggregator.source_names import public_name
-from aggregator.store.database import Connection, Database
-from aggregator.store.fresh import grouped_up_to
-from aggregator.store.item_pages import entry_contents
-from aggregator.store.output_feeds import (
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.links.item_pages import entry_contents
+from aggregator.store.outputs.fresh import grouped_up_to
+from aggregator.store.outputs.output_feeds import (
     Kind,
     OutputFeed,
     get_output_feed,
@@ -19,9 +19,9 @@ from aggregator.store.output_feeds import (
     save_version,
     story_keys,
 )
-from aggregator.store.search import search
-from aggregator.store.stories import Story, load_entries
-from aggregator.store.views import View, list_stories
+from aggregator.store.reading.search import search
+from aggregator.store.reading.stories import Story, load_entries
+from aggregator.store.reading.views import View, list_stories
 from aggregator.values import Enclosure
 
 LENGTH = 200

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from aggregator.api.story_feeds.contents import Post
 from aggregator.clock import iso_time
 from aggregator.signing import Signer
-from aggregator.store.output_feeds import OutputFeed
+from aggregator.store.outputs.output_feeds import OutputFeed
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ANY_FILE = "application/octet-stream"

@@ -9,7 +9,7 @@ from aggregator.api.dependencies import AppDatabase, SiteUrl
 from aggregator.api.story_feeds.contents import current_contents
 from aggregator.api.story_feeds.formats import Publication
 from aggregator.clock import utc_now
-from aggregator.store.output_feeds import OutputFeed
+from aggregator.store.outputs.output_feeds import OutputFeed
 
 router = APIRouter()
 

@@ -9,13 +9,13 @@ from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import AppDatabase
 from aggregator.api.v1.shapes import Change, FullItem, Item, Name, Shape
 from aggregator.clock import utc_now
-from aggregator.store.batches import MAX_ID
-from aggregator.store.database import Connection
-from aggregator.store.fresh import entry_ids_after
-from aggregator.store.item_pages import entry_contents
-from aggregator.store.marks import star_entries, unstar_entries
-from aggregator.store.stories import Entry, get_entry, load_entries
-from aggregator.store.tags import add_tag, remove_tag, tags_of
+from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.database import Connection
+from aggregator.store.links.item_pages import entry_contents
+from aggregator.store.outputs.fresh import entry_ids_after
+from aggregator.store.reading.state import star_entries, unstar_entries
+from aggregator.store.reading.stories import Entry, get_entry, load_entries
+from aggregator.store.reading.tags import add_tag, remove_tag, tags_of
 
 router = APIRouter(prefix="/items", tags=["Items"])
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
 from aggregator.feeds.urls import without_credentials
-from aggregator.store import stories
-from aggregator.store.database import Connection
-from aggregator.store.subscriptions import Subscription
-from aggregator.store.tags import tags_of
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.subscriptions import Subscription
+from aggregator.store.reading import stories
+from aggregator.store.reading.tags import tags_of
 
 Time = Annotated[datetime, AfterValidator(lambda moment: moment.replace(microsecond=0))]
 Name = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f]*$")]

@@ -12,9 +12,10 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.jobs.reasons import Label, story_reasons
 from aggregator.search.query import parse_query
-from aggregator.store import marks, stories, views
-from aggregator.store.search import Place, search
-from aggregator.store.tags import tag_name
+from aggregator.store.reading import state as marks
+from aggregator.store.reading import stories, views
+from aggregator.store.reading.search import Place, search
+from aggregator.store.reading.tags import tag_name
 
 Limit = Annotated[int, Query(ge=1, le=200, description="Up to 200.")]
 Cursor = Annotated[str | None, Query(description="The last page's next.")]

@@ -9,9 +9,9 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.passwords import MIN_LENGTH, hash_password
 from aggregator.settings import Settings
-from aggregator.store.accounts import rename_user, set_password
-from aggregator.store.sessions import end_session, end_sessions, list_sessions
-from aggregator.store.users import User
+from aggregator.store.accounts.management import rename_user, set_password
+from aggregator.store.accounts.sessions import end_session, end_sessions, list_sessions
+from aggregator.store.accounts.users import User
 from aggregator.web.rendering import redirect, render
 from aggregator.web.sign_in import check_password, sign_in
 from aggregator.web.visitor import Reader

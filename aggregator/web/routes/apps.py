@@ -6,7 +6,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, SiteUrl
 from aggregator.clock import utc_now
-from aggregator.store.app_passwords import create_app_password, list_app_passwords, revoke_app_password
+from aggregator.store.accounts.app_passwords import (
+    create_app_password,
+    list_app_passwords,
+    revoke_app_password,
+)
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 

@@ -6,10 +6,10 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.jobs import corrections
 from aggregator.search.query import parse_query
-from aggregator.store.marks import mark_stories_unread
-from aggregator.store.search import search
-from aggregator.store.stories import get_story
-from aggregator.store.views import Cursor, View, list_stories
+from aggregator.store.reading.search import search
+from aggregator.store.reading.state import mark_stories_unread
+from aggregator.store.reading.stories import get_story
+from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader

@@ -15,8 +15,8 @@ from aggregator.digest.selection import select_edition
 from aggregator.digest.smtp import MailError
 from aggregator.errors import InputError
 from aggregator.jobs import digest_settings
-from aggregator.store.digests import Plan, get_digest, get_outgoing
-from aggregator.store.subscriptions import by_folder, list_subscriptions
+from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
+from aggregator.store.outputs.digests import Plan, get_digest, get_outgoing
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
 from aggregator.web.visitor import Reader

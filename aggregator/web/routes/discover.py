@@ -10,9 +10,9 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
 from aggregator.jobs.discover import SITES_A_DAY, visits_possible
-from aggregator.store import interests, site_visits
-from aggregator.store.interests import Kind
-from aggregator.store.subscribing import subscribe
+from aggregator.store.discovery import interests, site_visits
+from aggregator.store.discovery.interests import Kind
+from aggregator.store.feeds.subscribing import subscribe
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.routes.transfer import Upload

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.store.database import Connection
-from aggregator.store.health import feed_health
-from aggregator.store.polling import change_feed
-from aggregator.store.subscribing import change_subscription, rename_folder, unsubscribe
-from aggregator.store.subscriptions import Subscription, by_folder, list_subscriptions
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.health import feed_health
+from aggregator.store.feeds.polling import change_feed
+from aggregator.store.feeds.subscribing import change_subscription, rename_folder, unsubscribe
+from aggregator.store.feeds.subscriptions import Subscription, by_folder, list_subscriptions
 from aggregator.values import FeedGrouping
 from aggregator.web.feed_forms import Name
 from aggregator.web.paths import Back

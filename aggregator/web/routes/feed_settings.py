@@ -13,11 +13,11 @@ from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
 from aggregator.jobs.poll import poll_feeds
 from aggregator.jobs.subscribe import stored_access
-from aggregator.store.database import Connection
-from aggregator.store.feed_address import change_address
-from aggregator.store.polling import PollState, change_feed, poll_states
-from aggregator.store.subscribing import change_subscription, set_access
-from aggregator.store.subscriptions import get_subscription
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.address import change_address
+from aggregator.store.feeds.polling import PollState, change_feed, poll_states
+from aggregator.store.feeds.subscribing import change_subscription, set_access
+from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.feed_forms import AccessForm, FeedForm
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render

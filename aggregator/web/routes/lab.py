@@ -7,10 +7,10 @@ from pydantic import BaseModel
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.search.query import parse_query
-from aggregator.store.database import Connection
-from aggregator.store.search import search
-from aggregator.store.stories import Entry, get_entry
-from aggregator.store.views import View, list_stories
+from aggregator.store.engine.database import Connection
+from aggregator.store.reading.search import search
+from aggregator.store.reading.stories import Entry, get_entry
+from aggregator.store.reading.views import View, list_stories
 from aggregator.web.rendering import render
 from aggregator.web.visitor import Reader
 

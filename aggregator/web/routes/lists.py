@@ -8,11 +8,11 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.errors import NotFoundError
-from aggregator.store.database import Connection
-from aggregator.store.stories import Story, newest_entry_id
-from aggregator.store.subscriptions import get_subscription
-from aggregator.store.users import User
-from aggregator.store.views import Cursor, View, front_page, list_stories
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.reading.stories import Story, newest_entry_id
+from aggregator.store.reading.views import Cursor, View, front_page, list_stories
 from aggregator.web.navigation import Navigation, load_navigation
 from aggregator.web.paths import root_of
 from aggregator.web.pictures import PictureProxy

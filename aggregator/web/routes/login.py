@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
-from aggregator.store.sessions import end_session
+from aggregator.store.accounts.sessions import end_session
 from aggregator.web.paths import local_path
 from aggregator.web.rendering import redirect, render
 from aggregator.web.sign_in import check_password, set_cookie, sign_in

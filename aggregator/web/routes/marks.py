@@ -10,13 +10,13 @@ from pydantic import AwareDatetime
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.store import marks
-from aggregator.store.batches import MAX_ID
-from aggregator.store.database import Connection
-from aggregator.store.sidebar import sidebar_feeds
-from aggregator.store.stories import get_story, load_entries, load_stories
-from aggregator.store.tags import set_story_tags
-from aggregator.store.views import View, count_arrivals
+from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.sidebar import sidebar_feeds
+from aggregator.store.reading import state as marks
+from aggregator.store.reading.stories import get_story, load_entries, load_stories
+from aggregator.store.reading.tags import set_story_tags
+from aggregator.store.reading.views import View, count_arrivals
 from aggregator.web.navigation import unread_counts
 from aggregator.web.paths import Back, wants_json
 from aggregator.web.rendering import redirect

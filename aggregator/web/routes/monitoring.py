@@ -7,8 +7,8 @@ from aggregator.api.credentials import app_user
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
-from aggregator.store.accounts import has_accounts
-from aggregator.store.statistics import statistics
+from aggregator.store.accounts.management import has_accounts
+from aggregator.store.engine.statistics import statistics
 from aggregator.web.visitor import identify
 
 _MEANINGS = {

@@ -11,10 +11,15 @@ from aggregator.feeds.urls import absolute_url
 from aggregator.jobs.webhook_messages import ping_body, post
 from aggregator.rules import Condition, Field
 from aggregator.search.query import parse_query, tidy_query
-from aggregator.store import webhooks
-from aggregator.store.output_feeds import Kind, create_output_feed, list_output_feeds, revoke_output_feed
-from aggregator.store.subscriptions import by_folder, list_subscriptions
-from aggregator.store.tags import list_tags, tag_name
+from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
+from aggregator.store.outputs import webhooks
+from aggregator.store.outputs.output_feeds import (
+    Kind,
+    create_output_feed,
+    list_output_feeds,
+    revoke_output_feed,
+)
+from aggregator.store.reading.tags import list_tags, tag_name
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 

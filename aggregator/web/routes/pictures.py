@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Response
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
 from aggregator.fetch.messages import Access, Request
-from aggregator.store.pictures import get_publisher, load_icon
+from aggregator.store.feeds.pictures import get_publisher, load_icon
 from aggregator.web.pictures import SIGNATURE_PURPOSE, signed_text
 from aggregator.web.signatures import AppSigner
 from aggregator.web.visitor import Reader

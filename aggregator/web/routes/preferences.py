@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.preferences import Layout, Theme
-from aggregator.store.users import save_preferences
+from aggregator.store.accounts.users import save_preferences
 from aggregator.values import Strictness
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render

@@ -10,8 +10,8 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.jobs.rules import Preview, apply_to_stored, bring_back_unmuted, preview
 from aggregator.rules import Action, Condition, Field, Rule
-from aggregator.store.database import Database
-from aggregator.store.rules import delete_rule, get_rule, list_rules, save_rule
+from aggregator.store.engine.database import Database
+from aggregator.store.reading.rules import delete_rule, get_rule, list_rules, save_rule
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 from aggregator.web.wording import plural

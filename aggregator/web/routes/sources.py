@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.links.overlap import COVERED, ENOUGH_STORIES, Coverage, measure_coverage
-from aggregator.store.coverage import first_reports
-from aggregator.store.subscriptions import list_subscriptions
+from aggregator.store.discovery.coverage import first_reports
+from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.web.rendering import render
 from aggregator.web.visitor import Reader
 

@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Request, Response
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
-from aggregator.store.marks import mark_stories_read
-from aggregator.store.stories import Entry, Story, get_entry, get_story
-from aggregator.store.tags import tags_of
-from aggregator.store.views import Cursor, View, list_stories
+from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
+from aggregator.store.reading.tags import tags_of
+from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.web.articles import Text, load_article
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
 from aggregator.web.pictures import PictureProxy

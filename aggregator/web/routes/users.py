@@ -8,9 +8,9 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError, NotFoundError
 from aggregator.passwords import MIN_LENGTH, hash_password
-from aggregator.store import accounts
-from aggregator.store.sessions import end_sessions
-from aggregator.store.users import User, list_users
+from aggregator.store.accounts import management as accounts
+from aggregator.store.accounts.sessions import end_sessions
+from aggregator.store.accounts.users import User, list_users
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Admin
 

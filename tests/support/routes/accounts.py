@@ -1,5 +1,5 @@
-from aggregator.store.app_passwords import create_app_password, list_app_passwords
-from aggregator.store.sessions import list_sessions, start_session
+from aggregator.store.accounts.app_passwords import create_app_password, list_app_passwords
+from aggregator.store.accounts.sessions import list_sessions, start_session
 from tests.support.factory import NOON
 from tests.support.walk import Access, Route
 

@@ -2,8 +2,8 @@
 
 from aggregator.clock import utc_now
 from aggregator.rules import Condition, Field
-from aggregator.store.output_feeds import Kind, create_output_feed
-from aggregator.store.webhooks import create_webhook
+from aggregator.store.outputs.output_feeds import Kind, create_output_feed
+from aggregator.store.outputs.webhooks import create_webhook
 from tests.support.walk import Access, Route
 
 

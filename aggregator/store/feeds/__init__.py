@@ -1,0 +1,1 @@
+"""Feeds, folders and who follows what."""

@@ -1,0 +1,1 @@
+"""What grouping queues, finds and is told."""

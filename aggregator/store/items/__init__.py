@@ -1,0 +1,1 @@
+"""Items, and each user's entries for them."""

@@ -1,0 +1,143 @@
+"""Items, which are stored once however many users follow their feed."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, delete, exists, insert, or_, select, update
+
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.engine.counters import take_ids
+from aggregator.store.items.entries import deliver
+from aggregator.store.items.search_index import Indexed, index_items, unindex_items
+from aggregator.store.tables.entries import entries
+from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.items import item_bodies, items
+from aggregator.store.tables.subscriptions import subscriptions
+from aggregator.values import FeedItem, Link
+
+SUMMARY_LENGTH = 280
+# A publisher's clock may run a little ahead of ours.
+CLOCK_SKEW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    content: str
+    text: str
+    links: tuple[Link, ...]
+
+
+def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: datetime) -> list[int]:
+    """Store, index and deliver items. Returns their ids, in the order given.
+
+    An item with no date, or one in the future, is dated by its arrival.
+    """
+    if not new:
+        return []
+    times = [item.published if item.published and item.published <= now + CLOCK_SKEW else now for item in new]
+    # Feeds list their newest item first, and ids should grow with time.
+    oldest_first = sorted(range(len(new)), key=lambda place: (times[place], -place))
+    id_at = dict(zip(oldest_first, take_ids(db, items, len(new)), strict=True))
+    rows = [
+        {"id": key, "feed_id": feed_id, "published_at": times[place], "arrived_at": now}
+        | _columns(new[place])
+        for place, key in id_at.items()
+    ]
+    db.execute(insert(items), rows)
+    db.execute(insert(item_bodies), [{"item_id": key, "body": _pack(new[at])} for at, key in id_at.items()])
+    index_items(db, [Indexed(key, new[at].title, new[at].text) for at, key in id_at.items()])
+
+    following = select(subscriptions.c.user_id, subscriptions.c.id).where(
+        subscriptions.c.feed_id == feed_id, ~subscriptions.c.removed, ~subscriptions.c.paused
+    )
+    subscribers = [(user_id, key) for user_id, key in db.execute(following)]
+    deliver(db, subscribers, {key: times[place] for place, key in id_at.items()}, now)
+    newest = max(times)
+    is_newer = or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < newest)
+    db.execute(update(feeds).where(feeds.c.id == feed_id, is_newer).values(last_item_at=newest))
+    return [id_at[place] for place in range(len(new))]
+
+
+def update_items(db: Connection, edited: Mapping[int, FeedItem], now: datetime) -> None:
+    """Replace items in place and queue them for scoring. Their dates and their users' state stay."""
+    stored = _as_indexed(db, edited)
+    unindex_items(db, stored)
+    for item_id, _, _ in stored:
+        item = edited[item_id]
+        db.execute(update(items).where(items.c.id == item_id).values(edited_at=now, **_columns(item)))
+        db.execute(update(item_bodies).where(item_bodies.c.item_id == item_id).values(body=_pack(item)))
+    index_items(db, [Indexed(key, edited[key].title, edited[key].text) for key, _, _ in stored])
+    queue_for_scoring(db, edited)
+
+
+def queue_for_scoring(db: Connection, item_ids: Iterable[int]) -> None:
+    for batch in id_batches(item_ids):
+        db.execute(
+            update(items).where(items.c.id.in_(batch)).values(scored=False, revision=items.c.revision + 1)
+        )
+
+
+def load_bodies(db: Connection, item_ids: Iterable[int]) -> dict[int, Body]:
+    return {
+        item_id: _unpack(body)
+        for batch in id_batches(item_ids)
+        for item_id, body in db.execute(select(item_bodies).where(item_bodies.c.item_id.in_(batch)))
+    }
+
+
+def delete_unheld_items(db: Connection, item_ids: Iterable[int]) -> int:
+    """Delete those of the items that no user has an entry for, and return how many."""
+    deleted = 0
+    for batch in id_batches(item_ids):
+        held = exists().where(entries.c.item_id == items.c.id)
+        unheld = db.scalars(select(items.c.id).where(items.c.id.in_(batch), ~held)).all()
+        unindex_items(db, _as_indexed(db, unheld))
+        db.execute(delete(items).where(items.c.id.in_(unheld)))
+        deleted += len(unheld)
+    return deleted
+
+
+def _as_indexed(db: Connection, item_ids: Iterable[int]) -> list[Indexed]:
+    stored = select(items.c.id, items.c.title, item_bodies.c.body).join(item_bodies)
+    return [
+        Indexed(item_id, title, _unpack(body).text)
+        for batch in id_batches(item_ids)
+        for item_id, title, body in db.execute(stored.where(items.c.id.in_(batch)))
+    ]
+
+
+def _columns(item: FeedItem) -> dict[str, object]:
+    return {
+        "url": item.url,
+        "title": item.title,
+        "author": item.author,
+        "summary": _summary(item.text),
+        "image_url": item.image_url,
+        "comments_url": item.comments_url,
+        "enclosures": [[each.url, each.type, each.length] for each in item.enclosures] or None,
+    }
+
+
+def _summary(text: str) -> str:
+    lead = " ".join(text[: 2 * SUMMARY_LENGTH].split())
+    if len(lead) <= SUMMARY_LENGTH:
+        return lead
+    cut = lead.rfind(" ", SUMMARY_LENGTH - 40, SUMMARY_LENGTH)
+    return lead[: cut if cut > 0 else SUMMARY_LENGTH - 1].rstrip(",;:.") + "…"
+
+
+def _pack(item: FeedItem) -> bytes:
+    links = [[link.url, link.anchor] for link in item.links]
+    data = json.dumps([item.content, item.text, links], ensure_ascii=False).encode()
+    # Setting up zlib's usual tables takes as long as compressing a short item.
+    bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
+    packer = zlib.compressobj(3, wbits=bits, memLevel=bits - 7)
+    return packer.compress(data) + packer.flush()
+
+
+def _unpack(packed: bytes) -> Body:
+    content, text, links = json.loads(zlib.decompress(packed))
+    return Body(content, text, tuple(Link(url, anchor) for url, anchor in links))

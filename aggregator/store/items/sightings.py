@@ -1,0 +1,85 @@
+"""The record of which items each feed has listed."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, exists, insert, literal, or_, select, update
+
+from aggregator.store.engine.batches import batches, id_batches
+from aggregator.store.tables.items import items
+from aggregator.store.tables.sightings import sightings
+
+_MARKS = ("guid", "link", "title", "date", "text")
+
+
+class Sighting(NamedTuple):
+    item_id: int | None
+    marks: Sequence[int]  # in the order of _MARKS
+    revision: int
+
+
+class Recorded(NamedTuple):
+    id: int
+    sighting: Sighting
+    has_left: bool
+
+
+def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[int]]) -> list[Recorded]:
+    """What the feed listed last time, and older rows that share a mark with the items now `listed`."""
+    of_feed = select(
+        sightings.c.id, sightings.c.item_id, sightings.c.revision, sightings.c.left_at, *sightings.c[_MARKS]
+    ).where(sightings.c.feed_id == feed_id)
+    if db.execute(of_feed.limit(1)).first() is None:
+        return []
+    rows = {row.id: row for row in db.execute(of_feed.where(sightings.c.left_at.is_(None)))}
+    for batch in batches(listed):
+        shares_a_mark = or_(
+            *(sightings.c[name].in_({marks[at] for marks in batch} - {0}) for at, name in enumerate(_MARKS))
+        )
+        departed = of_feed.where(sightings.c.left_at.is_not(None), shares_a_mark)
+        rows |= {row.id: row for row in db.execute(departed)}
+    return [
+        Recorded(key, Sighting(item_id, tuple(marks), revision), left_at is not None)
+        for key, item_id, revision, left_at, *marks in (rows[key] for key in sorted(rows))
+    ]
+
+
+def add_sightings(db: Connection, feed_id: int, new: Sequence[Sighting]) -> None:
+    if new:
+        db.execute(insert(sightings), [{"feed_id": feed_id, **_columns(each)} for each in new])
+
+
+def replace_sightings(db: Connection, changed: dict[int, Sighting]) -> None:
+    """By row id. Each is listed by its feed again."""
+    if changed:
+        rows = [{"key": key, "left_at": None, **_columns(each)} for key, each in changed.items()]
+        db.execute(update(sightings).where(sightings.c.id == bindparam("key")), rows)
+
+
+def mark_left(db: Connection, sighting_ids: Iterable[int], now: datetime) -> None:
+    for batch in id_batches(sighting_ids):
+        db.execute(update(sightings).where(sightings.c.id.in_(batch)).values(left_at=now))
+
+
+def forget_sightings(db: Connection, feed_id: int, left_before: datetime) -> None:
+    """Only of items that are gone: one still stored must be recognised whenever it returns."""
+    stored = exists().where(items.c.id == sightings.c.item_id)
+    db.execute(delete(sightings).filter_by(feed_id=feed_id).where(sightings.c.left_at < left_before, ~stored))
+
+
+def inherit_sightings(db: Connection, from_feed_id: int, to_feed_id: int) -> None:
+    """For a subscription that moves to another feed row: what it has had is not new there.
+
+    The items stay the first feed's, so the second cannot edit them.
+    """
+    if db.scalar(select(exists().where(sightings.c.feed_id == to_feed_id))):
+        return
+    copied = (*_MARKS, "revision", "left_at")
+    rows = select(literal(to_feed_id), *sightings.c[copied]).where(sightings.c.feed_id == from_feed_id)
+    db.execute(insert(sightings).from_select(["feed_id", *copied], rows))
+
+
+def _columns(sighting: Sighting) -> dict[str, int | None]:
+    marks: dict[str, int | None] = dict(zip(_MARKS, sighting.marks, strict=True))
+    return marks | {"item_id": sighting.item_id, "revision": sighting.revision}

@@ -1,0 +1,1 @@
+"""Fetched pages and the link graph."""

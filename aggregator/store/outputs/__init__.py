@@ -1,0 +1,1 @@
+"""Digests, published feeds and webhooks."""

@@ -1,0 +1,145 @@
+"""Webhooks, the stories that each has announced, and the calls that wait to be made."""
+
+import secrets
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, exists, func, insert, literal, select, union, update
+
+from aggregator.errors import InputError, NotFoundError
+from aggregator.rules import Condition, Field, finder
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.reading.stories import newest_entry_id
+from aggregator.store.tables.entries import entries
+from aggregator.store.tables.outputs import webhook_calls, webhook_entries, webhooks
+
+MAX_WEBHOOKS = 10
+
+
+class Webhook(NamedTuple):
+    id: int
+    user_id: int
+    url: str
+    secret: str
+    field: str
+    pattern: str
+    is_regex: bool
+    seen_up_to: int
+    delivered_at: datetime | None
+    problem: str
+    waiting: int  # calls
+
+    @property
+    def condition(self) -> Condition | None:
+        return Condition(Field(self.field), self.pattern, self.is_regex) if self.pattern else None
+
+
+class Call(NamedTuple):
+    id: int
+    message_id: str
+    body: str
+    attempts: int
+
+
+_OWN_CALLS = webhook_calls.c.webhook_id == webhooks.c.id
+_WEBHOOKS = select(
+    *webhooks.c[Webhook._fields[:-1]], select(func.count()).where(_OWN_CALLS).scalar_subquery()
+).order_by(webhooks.c.id)
+
+
+def list_webhooks(db: Connection, user_id: int) -> list[Webhook]:
+    return list(map(Webhook._make, db.execute(_WEBHOOKS.where(webhooks.c.user_id == user_id))))
+
+
+def get_webhook(db: Connection, user_id: int, webhook_id: int) -> Webhook:
+    for webhook in list_webhooks(db, user_id):
+        if webhook.id == webhook_id:
+            return webhook
+    raise NotFoundError("You have no such webhook.")
+
+
+def create_webhook(db: Connection, user_id: int, url: str, condition: Condition) -> Webhook:
+    """It hears only of what arrives from now on. With an empty pattern, it hears of every story."""
+    if condition.pattern:
+        finder(condition.pattern, condition.is_regex)
+    if len(list_webhooks(db, user_id)) >= MAX_WEBHOOKS:
+        raise InputError(f"You can have up to {MAX_WEBHOOKS} webhooks. Delete one first.")
+    statement = insert(webhooks).values(
+        user_id=user_id,
+        url=url,
+        secret=f"whsec_{b64encode(secrets.token_bytes(24)).decode()}",
+        field=condition.field.value,
+        pattern=condition.pattern,
+        is_regex=condition.is_regex,
+        seen_up_to=newest_entry_id(db, user_id),
+        problem="",
+    )
+    return get_webhook(db, user_id, db.execute(statement.returning(webhooks.c.id)).scalar_one())
+
+
+def delete_webhook(db: Connection, user_id: int, webhook_id: int) -> None:
+    db.execute(delete(webhooks).filter_by(id=get_webhook(db, user_id, webhook_id).id))
+
+
+def update_webhook(db: Connection, webhook_id: int, **values: object) -> None:
+    db.execute(update(webhooks).filter_by(id=webhook_id).values(values))
+
+
+def webhooks_with_work(db: Connection, now: datetime) -> list[tuple[int, int]]:
+    """As (user, webhook)."""
+    later = exists().where(entries.c.user_id == webhooks.c.user_id, entries.c.id > webhooks.c.seen_up_to)
+    due = exists().where(_OWN_CALLS, webhook_calls.c.due_at <= now)
+    every = select(webhooks.c.user_id, webhooks.c.id)
+    return [(user_id, key) for user_id, key in db.execute(union(every.where(later), every.where(due)))]
+
+
+def announced_story_ids(db: Connection, webhook_id: int, story_ids: Iterable[int]) -> set[int]:
+    known = exists().where(
+        webhook_entries.c.webhook_id == webhook_id, webhook_entries.c.entry_id == entries.c.id
+    )
+    holding = select(entries.c.story_id).where(known)
+    return {
+        key
+        for batch in id_batches(story_ids)
+        for key in db.scalars(holding.where(entries.c.story_id.in_(batch)))
+    }
+
+
+def remember_announced(db: Connection, webhook_id: int, entry_ids: Iterable[int]) -> None:
+    known = exists().where(
+        webhook_entries.c.webhook_id == webhook_id, webhook_entries.c.entry_id == entries.c.id
+    )
+    for batch in id_batches(entry_ids):
+        new = select(literal(webhook_id), entries.c.id).where(entries.c.id.in_(batch), ~known)
+        db.execute(insert(webhook_entries).from_select(["webhook_id", "entry_id"], new))
+
+
+def new_message_id() -> str:
+    return f"msg_{secrets.token_hex(16)}"
+
+
+def add_calls(db: Connection, webhook_id: int, bodies: Sequence[str], now: datetime) -> None:
+    if bodies:
+        rows = [{"message_id": new_message_id(), "body": body} for body in bodies]
+        db.execute(insert(webhook_calls).values(webhook_id=webhook_id, attempts=0, due_at=now), rows)
+
+
+def due_calls(db: Connection, webhook_id: int, now: datetime, limit: int) -> list[Call]:
+    own = select(*webhook_calls.c[Call._fields]).filter_by(webhook_id=webhook_id)
+    due = own.where(webhook_calls.c.due_at <= now).order_by(webhook_calls.c.id).limit(limit)
+    return list(map(Call._make, db.execute(due)))
+
+
+def drop_call(db: Connection, call: Call) -> None:
+    db.execute(delete(webhook_calls).filter_by(id=call.id))
+
+
+def retry_call(db: Connection, call: Call, at: datetime) -> None:
+    db.execute(update(webhook_calls).filter_by(id=call.id).values(attempts=call.attempts + 1, due_at=at))
+
+
+def hold_calls(db: Connection, webhook_id: int, until: datetime) -> None:
+    own = update(webhook_calls).filter_by(webhook_id=webhook_id)
+    db.execute(own.where(webhook_calls.c.due_at < until).values(due_at=until))

@@ -1,0 +1,1 @@
+"""What a reader sees and does: lists, read state, tags, rules and search."""

@@ -1,0 +1,118 @@
+"""Finding the entries that a rule matches, and doing to them what it says."""
+
+import time
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, select, update
+
+from aggregator.errors import InputError
+from aggregator.rules import Action, Condition, Field, Rule, SlowRuleError, finder
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.rules import list_rules, switch_off_rule
+from aggregator.store.reading.settle import settle
+from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.stories import Entry
+from aggregator.store.reading.tags import add_tag
+from aggregator.store.tables.entries import entries
+
+# Processor time for one rule. An ordinary one needs well under a millisecond for an item.
+GRACE_SECONDS = 0.5
+SECONDS_PER_ITEM = 0.005
+# All of a user's rules together get this many times as much.
+ALLOWANCES = 10
+
+
+def matching(
+    db: Connection, condition: Condition, among: Sequence[Entry], texts: dict[int, str] | None = None
+) -> list[Entry]:
+    """Raises SlowRuleError rather than hold others up. `texts` keeps items' texts between calls."""
+    holds_pattern = finder(condition.pattern, condition.is_regex)
+    among = [entry for entry in among if condition.subscription_id in (None, entry.subscription_id)]
+    texts = {} if texts is None else texts
+    if condition.field is Field.TEXT:
+        bodies = load_bodies(db, (entry.item_id for entry in among if entry.item_id not in texts))
+        texts.update((item_id, body.text) for item_id, body in bodies.items())
+    found = []
+    deadline = time.thread_time() + GRACE_SECONDS
+    for entry in among:
+        if any(map(holds_pattern, _values(entry, condition.field, texts))) != condition.negated:
+            found.append(entry)
+        deadline += SECONDS_PER_ITEM
+        if time.thread_time() > deadline:
+            raise SlowRuleError
+    return found
+
+
+def apply_rules(db: Connection, user_id: int, arrived: Sequence[Entry], now: datetime) -> None:
+    """Run all of a user's rules. One that fails is switched off, so that the items are still stored."""
+    texts: dict[int, str] = {}
+    seconds: dict[int, float] = {}
+    for rule in list_rules(db, user_id):
+        if rule.problem:
+            continue
+        if seconds and sum(seconds.values()) > ALLOWANCES * (GRACE_SECONDS + SECONDS_PER_ITEM * len(arrived)):
+            switch_off_rule(db, max(seconds, key=seconds.__getitem__), str(SlowRuleError()))
+            return
+        started = time.thread_time()
+        try:
+            matched = matching(db, rule.condition, arrived, texts)
+        except InputError as error:
+            switch_off_rule(db, rule.id, str(error))
+        else:
+            carry_out(db, user_id, rule, [entry.id for entry in matched], now)
+        seconds[rule.id] = time.thread_time() - started
+
+
+def carry_out(db: Connection, user_id: int, rule: Rule, entry_ids: Sequence[int], now: datetime) -> None:
+    """`entry_ids` must be this user's."""
+    match rule.action:
+        case Action.MUTE:
+            _set(db, user_id, entry_ids, hidden=True)
+        case Action.READ:
+            _set(db, user_id, entry_ids, skipped=True)
+        case Action.STAR:
+            star_entries(db, user_id, entry_ids, now)
+        case Action.TAG:
+            add_tag(db, user_id, entry_ids, rule.tag)
+
+
+def unhide(db: Connection, user_id: int, entry_ids: Sequence[int]) -> None:
+    """`entry_ids` must be this user's."""
+    _set(db, user_id, entry_ids, hidden=False)
+
+
+def newest_entry_ids(
+    db: Connection,
+    user_id: int,
+    subscription_id: int | None = None,
+    *,
+    hidden_only: bool = False,
+    limit: int | None = None,
+) -> Sequence[int]:
+    """The last to arrive first."""
+    query = select(entries.c.id).filter_by(user_id=user_id).order_by(entries.c.id.desc()).limit(limit)
+    if subscription_id is not None:
+        query = query.filter_by(subscription_id=subscription_id)
+    return db.scalars(query.where(entries.c.hidden) if hidden_only else query).all()
+
+
+def _values(entry: Entry, field: Field, texts: dict[int, str]) -> tuple[str, ...]:
+    match field:
+        case Field.TITLE:
+            return (entry.title,)
+        case Field.TEXT:
+            return entry.title, texts[entry.item_id]
+        case Field.AUTHOR:
+            return (entry.author,)
+        case Field.URL:
+            return (entry.url,)
+        case Field.FEED:
+            return entry.source, entry.feed_url
+
+
+def _set(db: Connection, user_id: int, entry_ids: Iterable[int], **values: bool) -> None:
+    for batch in id_batches(entry_ids):
+        change = update(entries).where(entries.c.id.in_(batch)).values(**values)
+        settle(db, user_id, db.scalars(change.returning(entries.c.story_id)).all())

@@ -1,0 +1,56 @@
+"""Keeping a user's rules."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from aggregator.errors import InputError, NotFoundError
+from aggregator.rules import Action, Condition, Field, Rule, finder
+from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.reading.tags import tag_name
+from aggregator.store.tables.rules import rules
+
+MAX_RULES = 200
+
+
+def list_rules(db: Connection, user_id: int) -> list[Rule]:
+    return [_rule(row) for row in db.execute(select(rules).filter_by(user_id=user_id).order_by(rules.c.id))]
+
+
+def get_rule(db: Connection, user_id: int, rule_id: int) -> Rule:
+    for rule in list_rules(db, user_id):
+        if rule.id == rule_id:
+            return rule
+    raise NotFoundError("You have no such rule.")
+
+
+def save_rule(db: Connection, user_id: int, rule: Rule) -> Rule:
+    """Add a rule, or replace the one with its id, which also switches that one on again."""
+    condition = rule.condition
+    finder(condition.pattern, condition.is_regex)
+    if condition.subscription_id is not None:
+        get_subscription(db, user_id, condition.subscription_id)
+    tag = tag_name(rule.tag) if rule.action is Action.TAG else ""
+    values = asdict(condition) | {"action": rule.action, "tag": tag, "problem": ""}
+    if rule.id:
+        change = update(rules).filter_by(id=get_rule(db, user_id, rule.id).id).values(values)
+        return _rule(db.execute(change.returning(rules)).one())
+    if len(list_rules(db, user_id)) >= MAX_RULES:
+        raise InputError(f"You can have up to {MAX_RULES} rules. One rule can list many words.")
+    return _rule(db.execute(insert(rules).values(user_id=user_id, **values).returning(rules)).one())
+
+
+def delete_rule(db: Connection, user_id: int, rule_id: int) -> Rule:
+    rule = get_rule(db, user_id, rule_id)
+    db.execute(delete(rules).filter_by(id=rule.id))
+    return rule
+
+
+def switch_off_rule(db: Connection, rule_id: int, problem: str) -> None:
+    db.execute(update(rules).filter_by(id=rule_id).values(problem=problem))
+
+
+def _rule(row: Row[*tuple[Any, ...]]) -> Rule:
+    condition = Condition(Field(row.field), row.pattern, row.is_regex, row.negated, row.subscription_id)
+    return Rule(condition, Action(row.action), row.tag, row.id, row.problem)

@@ -1,0 +1,63 @@
+"""A query's `feed:`, `folder:`, `tag:` and `is:` as conditions on entries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, and_, or_, select
+
+from aggregator.search.query import Filter
+from aggregator.search.words import fold
+from aggregator.store.feeds.subscriptions import SOURCE_TITLE
+from aggregator.store.reading.tags import list_tags
+from aggregator.store.tables.entries import entries, entry_tags
+from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.subscriptions import folders, subscriptions
+
+
+def filter_conditions(db: Connection, user_id: int, filters: Sequence[Filter]) -> list[ColumnElement[bool]]:
+    """All must hold, except that an item need be in only one of several feeds, or of several folders."""
+    conditions, places = [], defaultdict(list)
+    for each in filters:
+        condition = _condition(db, user_id, each)
+        if each.negated:
+            conditions.append(~condition)
+        elif each.name in ("feed", "folder"):
+            places[each.name].append(condition)
+        else:
+            conditions.append(condition)
+    return conditions + [or_(*choices) for choices in places.values()]
+
+
+def _condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bool]:
+    if wanted.name == "is":
+        return _state(user_id, wanted.value)
+    value = fold(wanted.value)
+    if wanted.name == "tag":
+        names = [tag.name for tag in list_tags(db, user_id) if fold(tag.name) == value]
+        tagged = entry_tags.c.user_id == user_id, entry_tags.c.tag.in_(names)
+        return _story_has(entries.c.id.in_(select(entry_tags.c.entry_id).where(*tagged)))
+    # With those that were left, whose starred items remain.
+    sources = db.execute(
+        select(subscriptions.c.id, SOURCE_TITLE, feeds.c.url, folders.c.name)
+        .select_from(subscriptions.join(feeds).outerjoin(folders))
+        .where(subscriptions.c.user_id == user_id)
+    )
+    if wanted.name == "feed":
+        ids = [key for key, title, url, _ in sources if value in fold(title) or value in fold(url)]
+    else:
+        ids = [key for key, _, _, folder in sources if folder and f"/{value}/" in f"/{fold(folder)}/"]
+    return (entries.c.subscription_id + 0).in_(ids)
+
+
+def _state(user_id: int, state: str) -> ColumnElement[bool]:
+    if state == "starred":
+        return _story_has(and_(entries.c.user_id == user_id, entries.c.starred_at.is_not(None)))
+    if state == "muted":
+        return entries.c.hidden | entries.c.muted
+    unread = and_(entries.c.story_unread, ~entries.c.hidden)
+    return unread if state == "unread" else ~unread
+
+
+def _story_has(member: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A star or a tag is on one entry, but the reader put it on the story."""
+    return (entries.c.story_id + 0).in_(select(entries.c.story_id).where(member).correlate(None))

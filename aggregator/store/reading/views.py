@@ -1,0 +1,147 @@
+"""Lists of stories, paged by position so that marking one never skips or repeats another."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Literal, NamedTuple, Self
+
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, tuple_
+
+from aggregator.errors import InputError
+from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.reading.stories import Story, load_stories
+from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
+from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, entries, entry_tags
+from aggregator.store.tables.subscriptions import subscriptions
+
+PAGE_SIZE = 30
+FRONT_PAGE_SPAN = timedelta(hours=24)
+_LONGEST_LULL = timedelta(days=7)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Set at most one of `folder_id`, `subscription_id` and `tag`."""
+
+    state: Literal["unread", "all", "starred", "history"] = "unread"
+    folder_id: int | None = None
+    subscription_id: int | None = None
+    tag: str | None = None
+    oldest_first: bool = False
+
+
+class Cursor(NamedTuple):
+    """The last story of a page; as a string, it is safe in a URL."""
+
+    at: datetime
+    story_id: int
+
+    def __str__(self) -> str:
+        return f"{to_microseconds(self.at)}_{self.story_id}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            at, story_id = map(int, text.split("_"))
+            return cls(from_microseconds(at), min(max(story_id, 0), MAX_ID))
+        except (ValueError, OverflowError) as error:
+            raise InputError("That is not a position in a list of stories.") from error
+
+
+class Page(NamedTuple):
+    stories: list[Story]
+    next: Cursor | None
+
+
+def list_stories(
+    db: Connection, user_id: int, view: View, after: Cursor | None = None, limit: int = PAGE_SIZE
+) -> Page:
+    start = {"at": after.at, "story": after.story_id} if after else {}
+    found = list(map(Cursor._make, db.execute(_positions(user_id, view, bool(after), limit + 1), start)))
+    stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])
+    return Page(stories, found[limit - 1] if len(found) > limit else None)
+
+
+@lru_cache(maxsize=256)  # building this takes longer than running it
+def _positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[datetime, int]:
+    at = entries.c.read_at if view.state == "history" else entries.c.story_at
+    query = select(at, entries.c.story_id).where(*view_conditions(user_id, view))
+    if view.state == "starred" or view.state == "history" or view.tag is not None:
+        query = query.distinct()  # these match by entry, and a story can have several
+    if has_start:
+        position = tuple_(at, entries.c.story_id)
+        start = tuple_(bindparam("at", type_=Time), bindparam("story", type_=Id))
+        query = query.where(position > start if view.oldest_first else position < start)
+    order = (at, entries.c.story_id) if view.oldest_first else (at.desc(), entries.c.story_id.desc())
+    return query.order_by(*order).limit(limit)
+
+
+def count_arrivals(db: Connection, user_id: int, view: View, shown_up_to: int) -> int:
+    """How many of a view's stories are wholly newer than entry `shown_up_to`."""
+    newest = min(shown_up_to, MAX_ID)
+    later = entries.c.id > newest, entries.c.story_id > newest
+    counted = select(func.count(entries.c.story_id.distinct()))
+    return db.scalar(counted.where(*view_conditions(user_id, view), *later)) or 0
+
+
+def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
+    """The entries that put their story in a view, shaped so that an index gives them in order."""
+    by_entry = view.state in ("starred", "history") or view.tag is not None
+    own = select(subscriptions.c.id).filter_by(user_id=user_id)
+    conditions: list[ColumnElement[bool]]
+    if view.subscription_id is not None:
+        one = own.filter_by(id=_in_range(view.subscription_id)).scalar_subquery()
+        conditions, heading = [entries.c.subscription_id == one], entries.c.heads >= Heads.FEED.value
+    elif view.folder_id is not None:
+        several = own.filter_by(folder_id=_in_range(view.folder_id))
+        conditions, heading = [entries.c.subscription_id.in_(several)], entries.c.heads >= Heads.FOLDER.value
+    elif view.tag is not None:
+        tagged = select(entry_tags.c.entry_id).filter_by(user_id=user_id, tag=view.tag)
+        conditions = [entries.c.id.in_(tagged)]
+    else:
+        conditions, heading = [entries.c.user_id == user_id], IS_LEAD
+    if not by_entry:
+        conditions.append(heading)
+
+    if view.state == "unread":
+        conditions.append(IN_UNREAD_STORY)
+    elif view.state == "starred":
+        conditions.append(entries.c.starred_at.is_not(None))
+    elif view.state == "history":
+        later = entries.alias()
+        read_again = exists().where(
+            later.c.story_id == entries.c.story_id, later.c.read_at > entries.c.read_at
+        )
+        conditions += [entries.c.read_at.is_not(None), ~read_again]
+    return conditions
+
+
+def front_page(db: Connection, user_id: int, limit: int = PAGE_SIZE) -> list[Story]:
+    """The latest day's stories, by how many independent sources carry them.
+
+    The day ends at the newest story that two feeds carry, so that the news stays through a quiet spell.
+    """
+    leads = (entries.c.user_id == user_id, IS_LEAD)
+    member = entries.alias()
+    in_another_feed = exists().where(
+        member.c.story_id == entries.c.story_id, member.c.heads.in_([Heads.FEED.value, Heads.FOLDER.value])
+    )
+    latest = select(entries.c.story_at).where(*leads).order_by(entries.c.story_at.desc()).limit(1)
+    newest = db.scalar(latest)
+    if newest is None:
+        return []
+    newest = db.scalar(latest.where(in_another_feed, entries.c.story_at > newest - _LONGEST_LULL)) or newest
+    today = select(entries.c.story_id).where(*leads, entries.c.story_at > newest - FRONT_PAGE_SPAN)
+    widest = (
+        select(member.c.story_id)
+        .where(member.c.story_id.in_(today), ~member.c.hidden)
+        .group_by(member.c.story_id)
+        .order_by(func.count(member.c.subscription_id.distinct()).desc(), func.max(member.c.story_at).desc())
+        .limit(3 * limit)  # feeds overstate outlets, so look past the cut
+    )
+    stories = [story for story in load_stories(db, user_id, db.scalars(widest).all()) if not story.muted]
+    return sorted(stories, key=lambda story: (story.independent_sources, story.at), reverse=True)[:limit]
+
+
+def _in_range(key: int) -> int:
+    return key if 0 < key <= MAX_ID else 0
