@@ -17,8 +17,8 @@ import re
 import sys
 from pathlib import Path
 
+from aggregator.evaluation.labelled import read_news_file
 from aggregator.feeds.parsing import parse_feed
-from aggregator.labelled import read_news_file
 from aggregator.pages.article import read_article
 
 

@@ -18,8 +18,8 @@ import lxml.html
 import trafilatura
 
 from aggregator.comsemrel import STOP_WORDS
-from aggregator.grouping.copy_checks import MIN_CONTAINMENT, MIN_RESEMBLANCE, MIN_WORDS
-from aggregator.grouping.shingles import plain_words, shingles
+from aggregator.grouping.copies.checks import MIN_CONTAINMENT, MIN_RESEMBLANCE, MIN_WORDS
+from aggregator.grouping.copies.shingles import plain_words, shingles
 
 STOPS = {word.encode() for word in STOP_WORDS}
 FRAME_WORDS = 150

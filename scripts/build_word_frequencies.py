@@ -7,7 +7,7 @@ CRC-32, the language's position in LANGUAGES, and ten times its Zipf frequency.
 import numpy as np
 import wordfreq
 
-from aggregator.grouping.languages import FREQUENCIES_FILE, LANGUAGES, key_of
+from aggregator.grouping.text.languages import FREQUENCIES_FILE, LANGUAGES, key_of
 
 RAREST = 3.6
 

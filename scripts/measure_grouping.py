@@ -16,17 +16,18 @@ from unittest.mock import patch
 
 import numpy as np
 
-from aggregator.embedding import load_encoder
-from aggregator.grouping import fitting, likeness, window
+from aggregator.evaluation import fitting
+from aggregator.evaluation.labelled import NewsFile, read_news_file
+from aggregator.evaluation.quality import Quality, quality
+from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.documents import Document
 from aggregator.grouping.evidence import Clue
 from aggregator.grouping.linkage import link
-from aggregator.grouping.model import Model, shipped_model
-from aggregator.grouping.profiles import lead
-from aggregator.grouping.quality import Quality, quality
-from aggregator.grouping.replay import polls, replay
-from aggregator.grouping.signals import KINDS
-from aggregator.labelled import NewsFile, read_news_file
+from aggregator.grouping.scoring import likeness, window
+from aggregator.grouping.scoring.model import Model, shipped_model
+from aggregator.grouping.scoring.signals import KINDS
+from aggregator.grouping.text.profiles import lead
+from aggregator.stories.sentence_model import load_encoder
 from aggregator.values import Method, Pair, Strictness
 
 SUBSETS = 30

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from aggregator.clock import utc_now
-from aggregator.jobs.group import group_items
-from aggregator.jobs.poll import poll_feeds
-from aggregator.jobs.subscribe import import_feeds
+from aggregator.library.subscribe import import_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.settings import Settings
 from aggregator.store.engine.migrate import open_database
+from aggregator.stories.group import group_items
 from tests.support.newsstand import Newsstand
 from tests.support.web import serving
 

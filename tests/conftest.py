@@ -25,7 +25,8 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-ON_BOTH_DATABASES = {"api", "digest", "jobs", "store"}
+# Every other folder is tested on both databases.
+ON_SQLITE_ALONE = {"cli", "faults", "web"}
 _SLOW_FIXTURES = {"chromium", "cli"}
 
 
@@ -44,7 +45,7 @@ def pytest_generate_tests(metafunc):
     if "backend" not in metafunc.fixturenames or "sqlite_only" in marks:
         return
     folder = metafunc.definition.path.relative_to(metafunc.config.rootpath / "tests").parts[0]
-    is_quick = folder in ON_BOTH_DATABASES and _SLOW_FIXTURES.isdisjoint(metafunc.fixturenames)
+    is_quick = folder not in ON_SQLITE_ALONE and _SLOW_FIXTURES.isdisjoint(metafunc.fixturenames)
     if "postgresql_only" in marks:
         metafunc.parametrize("backend", ["postgresql"])
     elif is_quick or metafunc.config.getoption("all_on_postgresql"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from aggregator.source_names import public_name
+from aggregator.reading.source_names import public_name
 from aggregator.store.reading.stories import Entry
 
 MAX_LINKS = 30

@@ -6,7 +6,7 @@ import typer
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.clock import iso_time, utc_now
-from aggregator.jobs import corrections
+from aggregator.stories import corrections
 
 app = new_app("Correct stories, undo corrections, and export them as labels.")
 

@@ -22,9 +22,9 @@ def send(
     user: UserOption = None,
 ) -> None:
     """Send the unsent stories now, whatever the schedule."""
-    from aggregator.jobs.digest import send_digest_now
-    from aggregator.jobs.group import group_items
+    from aggregator.digest.sending import send_digest_now
     from aggregator.store.outputs.digests import get_digest
+    from aggregator.stories.group import group_items
 
     call = invocation(context)
     reader = call.user(user)

@@ -7,9 +7,9 @@ from aggregator.cli.charts import Chart, PlotOption, save_charts, text_chart
 from aggregator.cli.invocation import JsonOption, invocation, new_app
 from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
 from aggregator.cli.output import print_json, print_table, say
+from aggregator.evaluation.labelled import read_news_file
+from aggregator.evaluation.quality import quality
 from aggregator.grouping.linkage import THRESHOLDS, link_at
-from aggregator.grouping.quality import quality
-from aggregator.labelled import read_news_file
 
 app = new_app()
 

@@ -13,12 +13,12 @@ from aggregator.cli.charts import Chart, PlotOption, save_charts, text_chart
 from aggregator.cli.invocation import JsonOption
 from aggregator.cli.output import print_json, print_table, printable, say
 from aggregator.errors import InputError
+from aggregator.evaluation.labelled import read_news_file
 from aggregator.grouping.documents import WINDOW
-from aggregator.labelled import read_news_file
 from aggregator.textfiles import decode_text, read_file
 
 if TYPE_CHECKING:
-    from aggregator.links.experiment import Labelled, Trial, Web
+    from aggregator.lab.experiment import Labelled, Trial, Web
 
 EpsilonOption = Annotated[int, typer.Option("--epsilon", "-e", help="How many steps up WordNet to go.")]
 
@@ -36,8 +36,8 @@ def experiment(
     as_json: JsonOption = False,
 ) -> None:
     """Compare the measures on labelled pairs: their means, their ROC AUC, and a plot."""
-    from aggregator.jobs.lab import checked_epsilon
-    from aggregator.links.experiment import run_experiment
+    from aggregator.lab.experiment import run_experiment
+    from aggregator.lab.tools import checked_epsilon
 
     checked_epsilon(epsilon)
     web = _read_web(links) if links else {}
@@ -85,7 +85,7 @@ def _print_report(trial: "Trial", chart: Chart) -> None:
 
 
 def _read_labelled(file: Path) -> list["Labelled"]:
-    from aggregator.links.experiment import Labelled
+    from aggregator.lab.experiment import Labelled
 
     news = read_news_file(file, labelled=True)
     return [
@@ -96,7 +96,7 @@ def _read_labelled(file: Path) -> list["Labelled"]:
 
 def _read_web(file: Path) -> "Web":
     from aggregator.comsemrel import Hyperlink
-    from aggregator.jobs.lab import MAX_LINK_PART
+    from aggregator.lab.tools import MAX_LINK_PART
 
     lines = decode_text(read_file(file, 20)).split("\n")
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]

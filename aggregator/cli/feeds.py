@@ -13,7 +13,7 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.limits import MAX_LIST_MEGABYTES
 from aggregator.fetch.messages import Access
-from aggregator.jobs.subscribe import Choice, add_feed, export_feeds, import_feeds, stored_access
+from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds, stored_access
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscribing import change_subscription, set_access, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, list_subscriptions

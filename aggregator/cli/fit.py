@@ -7,7 +7,7 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import sentence_vectors
 from aggregator.cli.output import progress, say
 from aggregator.errors import InputError
-from aggregator.labelled import read_news_file
+from aggregator.evaluation.labelled import read_news_file
 
 app = new_app()
 
@@ -27,8 +27,8 @@ def fit(
     embeddings: Annotated[bool, typer.Option("--embeddings", help="Fit that method's weights too.")] = False,
 ) -> None:
     """Fit the grouping's weights to labelled files."""
-    from aggregator.grouping.fitting import examples, fit_model
-    from aggregator.grouping.model import dump_model, shipped_model
+    from aggregator.evaluation.fitting import examples, fit_model
+    from aggregator.grouping.scoring.model import dump_model, shipped_model
 
     if any(output.resolve() == file.resolve() for file in files):
         raise InputError(f"{output} is one of the labelled files. Write the weights somewhere else.")

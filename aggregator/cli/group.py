@@ -6,8 +6,8 @@ import typer
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
 from aggregator.cli.output import print_json
+from aggregator.evaluation.labelled import read_news_file
 from aggregator.grouping.linkage import link
-from aggregator.labelled import read_news_file
 from aggregator.values import Strictness
 
 app = new_app()

@@ -28,7 +28,7 @@ _PARTS = ("title", "description", "link", "item", "combined")
 def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """Draw a word's neighbourhood."""
     from aggregator.comsemrel import concept_name
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.word_neighbourhood(word, epsilon)
     if as_json:
@@ -44,7 +44,7 @@ def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> 
 @app.command()
 def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """How far each of two words encloses the other."""
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.compare_words(first, second, epsilon)
     if as_json:
@@ -63,7 +63,7 @@ def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: Json
 @app.command()
 def texts(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """The similarity of two texts, with both vectors."""
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.compare_texts(first, second, epsilon)
     if as_json:
@@ -83,7 +83,7 @@ def links(
 ) -> None:
     """The similarity of two hyperlinks. Neither is visited."""
     from aggregator.comsemrel import Hyperlink
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.compare_hyperlinks(
         Hyperlink(first, anchors[0]), Hyperlink(second, anchors[1]), epsilon, alpha
@@ -107,8 +107,8 @@ def items(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two of your items, by the ids that `aggregator items` shows."""
-    from aggregator.jobs import lab
-    from aggregator.jobs.link_graph import update_link_graph
+    from aggregator.crawling.link_graph import update_link_graph
+    from aggregator.lab import tools as lab
     from aggregator.store.reading.stories import get_entry
 
     database, reader = invocation(context).database, invocation(context).user(user)
@@ -133,8 +133,8 @@ def typed(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two items that you type in. No address is visited."""
-    from aggregator.jobs import lab
-    from aggregator.jobs.link_graph import update_link_graph
+    from aggregator.crawling.link_graph import update_link_graph
+    from aggregator.lab import tools as lab
 
     a = lab.typed_item(first_title, descriptions[0], urls[0], first_link or ())
     b = lab.typed_item(second_title, descriptions[1], urls[1], second_link or ())
@@ -187,7 +187,7 @@ def _print_vectors(name: str, found: "TextComparison") -> None:
 def _print_items(
     db: "Connection", user_id: int, both: tuple["Item", "Item"], epsilon: int, alpha: float, as_json: bool
 ) -> None:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     depths = lab.compare_at_each_depth(*both, epsilon, alpha)
     graph = lab.compare_in_graph(db, user_id, *both)

@@ -16,7 +16,7 @@ def model() -> None:
 @app.command()
 def download(context: typer.Context) -> None:
     """Fetch the model (about 480 MB) from the Hugging Face hub. Nothing else ever does."""
-    from aggregator.embedding import FILES, MISSING_EXTRA, MODEL, load_encoder
+    from aggregator.stories.sentence_model import FILES, MISSING_EXTRA, MODEL, load_encoder
 
     try:
         from huggingface_hub import hf_hub_download

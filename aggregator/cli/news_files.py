@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aggregator.cli.output import progress
-from aggregator.labelled import NewsFile
+from aggregator.evaluation.labelled import NewsFile
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
 
 if TYPE_CHECKING:
-    from aggregator.grouping.model import Model
+    from aggregator.grouping.scoring.model import Model
     from aggregator.settings import Settings
 
 MethodOption = Annotated[Method | None, typer.Option(help="By default, the one in the settings.")]
@@ -21,15 +21,15 @@ _ENCODED_AT_ONCE = 512
 
 
 def sentence_model_folder(settings: "Settings") -> Path:
-    from aggregator.embedding import model_folder
+    from aggregator.stories.sentence_model import model_folder
 
     chosen = settings.grouping.model_folder
     return Path(chosen).expanduser() if chosen else model_folder(settings.data_dir)
 
 
 def sentence_vectors(settings: "Settings", news: NewsFile) -> dict[int, bytes]:
-    from aggregator.embedding import load_encoder
-    from aggregator.grouping.profiles import lead
+    from aggregator.grouping.text.profiles import lead
+    from aggregator.stories.sentence_model import load_encoder
 
     encoder = load_encoder(sentence_model_folder(settings))
     texts = [lead(document) for document in news.documents]
@@ -42,7 +42,7 @@ def sentence_vectors(settings: "Settings", news: NewsFile) -> dict[int, bytes]:
 
 
 def chosen_model(settings: "Settings", weights: Path | None) -> "Model":
-    from aggregator.grouping.model import load_model, shipped_model
+    from aggregator.grouping.scoring.model import load_model, shipped_model
 
     path = weights or settings.grouping.weights
     return load_model(decode_text(read_file(Path(path).expanduser(), 1))) if path else shipped_model()
@@ -51,7 +51,7 @@ def chosen_model(settings: "Settings", weights: Path | None) -> "Model":
 def scored_pairs(
     settings: "Settings", news: NewsFile, method: Method | None, weights: Path | None
 ) -> list[Pair]:
-    from aggregator.grouping.replay import polls, replay
+    from aggregator.evaluation.replay import polls, replay
 
     method, model = method or settings.grouping.method, chosen_model(settings, weights)
     vectors = sentence_vectors(settings, news) if method is Method.EMBEDDINGS else None

@@ -12,7 +12,7 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import progress, say
 
 if TYPE_CHECKING:
-    from aggregator.jobs.poll import PollSummary
+    from aggregator.polling.poll import PollSummary
 
 app = new_app()
 
@@ -24,7 +24,7 @@ def poll(
     no_group: Annotated[bool, typer.Option("--no-group", help="Leave the new items ungrouped.")] = False,
 ) -> None:
     """Fetch the feeds that are due, and group their new items into stories."""
-    from aggregator.jobs.poll import poll_feeds
+    from aggregator.polling.poll import poll_feeds
 
     settings, database = invocation(context).settings, invocation(context).database
     with _stop_on_sigterm() as stop:
@@ -32,8 +32,8 @@ def poll(
             summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
         say(_describe(summary))
         if not no_group:
-            from aggregator.jobs.group import group_items
-            from aggregator.jobs.processes import usable_cores
+            from aggregator.processes.starting import usable_cores
+            from aggregator.stories.group import group_items
 
             with progress("Grouping") as report:
                 group_items(database, settings, stop, report, usable_cores())

@@ -17,8 +17,8 @@ def serve(
     port: Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.")] = None,
 ) -> None:
     """Run the site, and poll and group in the background."""
-    from aggregator.jobs.scheduler import Scheduler
-    from aggregator.jobs.tasks import TASKS
+    from aggregator.background.scheduler import Scheduler
+    from aggregator.background.tasks import TASKS
     from aggregator.store.accounts.management import has_accounts
     from aggregator.web.app import create_app
     from aggregator.web.gate import is_loopback

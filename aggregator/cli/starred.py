@@ -6,9 +6,9 @@ import typer
 
 from aggregator.cli.invocation import UserOption, invocation, new_app
 from aggregator.clock import utc_now
-from aggregator.jobs.starred import export_starred, import_starred
-from aggregator.starred import MAX_FILE_MEGABYTES
+from aggregator.library.starred import export_starred, import_starred
 from aggregator.textfiles import read_file
+from aggregator.values.starred import MAX_FILE_MEGABYTES
 
 app = new_app("Export and import starred items.")
 

@@ -163,7 +163,7 @@ def revoke(
 
 def _ask_for_password(name: str) -> str:
     """Returns its hash. An argument would show in the process list and the shell's history."""
-    from aggregator.passwords import hash_password
+    from aggregator.accounts.passwords import hash_password
 
     if sys.stdin.isatty():
         prompt = f"New password for {name}"

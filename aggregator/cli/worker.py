@@ -20,10 +20,10 @@ def worker(context: typer.Context) -> None:
             "On SQLite, `aggregator serve` runs the jobs itself."
         )
     try:
-        from aggregator.jobs.worker import Worker
+        from aggregator.background.worker import Worker
     except ImportError as error:
         raise InputError('A worker needs an extra: pip install ".[postgres]"') from error
-    from aggregator.jobs.tasks import TASKS
+    from aggregator.background.tasks import TASKS
 
     stop = threading.Event()
     runner = Worker(call.database, call.settings, TASKS)

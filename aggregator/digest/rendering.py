@@ -13,8 +13,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 
 from aggregator.digest import wording
 from aggregator.digest.addresses import Sender
-from aggregator.digest.links import Links
 from aggregator.digest.selection import Edition
+from aggregator.digest.signed_urls import Links
 from aggregator.resources import TEMPLATES
 from aggregator.store.outputs.digests import Digest
 

@@ -4,7 +4,7 @@ import re
 from itertools import filterfalse
 from typing import NamedTuple
 
-from aggregator.source_names import public_name, short_source
+from aggregator.reading.source_names import public_name, short_source
 from aggregator.store.items.summaries import is_stand_in
 from aggregator.store.reading.stories import Entry, Story
 

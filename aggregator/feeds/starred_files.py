@@ -14,8 +14,8 @@ from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.items import clean_item
 from aggregator.feeds.titles import plain_title
 from aggregator.feeds.urls import absolute_url, without_credentials
-from aggregator.starred import MAX_FILE_MEGABYTES, StarredItem
 from aggregator.textfiles import decode_text
+from aggregator.values.starred import MAX_FILE_MEGABYTES, StarredItem
 
 MAX_ITEMS = 100_000
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from aggregator.grouping.guards import veto
-from aggregator.grouping.model import Model, shipped_model
-from aggregator.grouping.profiles import Profile
-from aggregator.grouping.published import published_pairs
-from aggregator.grouping.tuned import tuned_pairs
-from aggregator.grouping.window import Window
+from aggregator.grouping.scoring.model import Model, shipped_model
+from aggregator.grouping.scoring.published import published_pairs
+from aggregator.grouping.scoring.tuned import tuned_pairs
+from aggregator.grouping.scoring.window import Window
+from aggregator.grouping.text.profiles import Profile
 from aggregator.values import Method, Pair, PairKind
 
 

@@ -8,8 +8,8 @@ from math import isnan
 from aggregator.comsemrel import neighbourhood
 from aggregator.grouping.documents import Document
 from aggregator.grouping.evidence import Clue, Evidence, unpack_evidence
-from aggregator.grouping.profiles import address_key, fields, language_of
-from aggregator.grouping.terms import Term, term_of
+from aggregator.grouping.text.profiles import address_key, fields, language_of
+from aggregator.grouping.text.terms import Term, term_of
 from aggregator.values import Pair
 
 Reading = list[tuple[str, Term | None]]  # a document's words in order, with what each stands for

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 from typing import Protocol
 
-from aggregator.grouping.headlines import Headline, Marks, read_headline
+from aggregator.grouping.text.headlines import Headline, Marks, read_headline
 from aggregator.grouping.urls import canonical_url, is_home_page, may_be_section
 
 _RECURS_AFTER = timedelta(hours=11)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from aggregator.citations import PlacedLink
+from aggregator.values.citations import PlacedLink
 
 SAME_SENTENCE, SAME_PARAGRAPH, SAME_SECTION = 1.0, 0.5, 0.25
 # Fewer links than this are too often in alphabetical order by chance.

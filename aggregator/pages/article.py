@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from aggregator.citations import PlacedLink
 from aggregator.errors import InputError
 from aggregator.pages.blocks import read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, parse_page, web_address
 from aggregator.pages.prose import article_prose, rejoined
 from aggregator.pages.related import related_links
+from aggregator.values.citations import PlacedLink
 
 # Importing trafilatura sets up its downloader, which we never use.
 warnings.filterwarnings("ignore", message="SOCKS support in urllib3")

@@ -9,8 +9,8 @@ from functools import cached_property
 from lxml import etree
 from lxml.html import HtmlElement
 
-from aggregator.citations import PlacedLink
 from aggregator.pages.markup import parse_html, web_address
+from aggregator.values.citations import PlacedLink
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 MAX_ANCHOR_LENGTH = 200

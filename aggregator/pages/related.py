@@ -7,12 +7,12 @@ from urllib.parse import unquote, urlsplit
 
 from lxml.html import HtmlElement
 
-from aggregator.citations import PlacedLink
 from aggregator.pages import regions
 from aggregator.pages.blocks import Block, place_links, read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, is_home_page
 from aggregator.pages.prose import PROSE_LENGTH, article_prose, classes_holding, element_holding
 from aggregator.pages.wording import stems
+from aggregator.values.citations import PlacedLink
 
 MAX_RELATED_LINKS = 100
 

@@ -5,8 +5,8 @@ from math import ceil
 
 from fastapi import HTTPException, Request, Response
 
+from aggregator.accounts.passwords import password_matches
 from aggregator.clock import utc_now
-from aggregator.passwords import password_matches
 from aggregator.signing import token_digest
 from aggregator.store.accounts.management import password_hash, user_called
 from aggregator.store.accounts.sessions import start_session

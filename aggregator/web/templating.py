@@ -6,8 +6,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from aggregator.reading.source_names import short_source
 from aggregator.resources import TEMPLATES
-from aggregator.source_names import short_source
 from aggregator.web.assets import asset_path
 from aggregator.web.story_rows import story_rows
 from aggregator.web.wording import others_label, plural

@@ -1,6 +1,6 @@
 """Counts as words."""
 
-from aggregator.source_names import short_source
+from aggregator.reading.source_names import short_source
 from aggregator.store.reading.stories import Story
 
 

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 import psutil
 
-from aggregator.jobs.poll import poll_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.settings import Settings
 from aggregator.store.engine.migrate import open_database
 

@@ -12,7 +12,7 @@ from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
-from aggregator.jobs.link_graph import update_link_graph
+from aggregator.crawling.link_graph import update_link_graph
 from aggregator.resources import MIGRATIONS
 from aggregator.settings import Settings
 from aggregator.store.engine.migrate import open_database

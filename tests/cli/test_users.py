@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
+from aggregator.accounts.passwords import hash_password, password_matches
 from aggregator.api.credentials import authenticate
 from aggregator.errors import InputError
-from aggregator.passwords import hash_password, password_matches
 from aggregator.store.accounts.management import add_account, password_hash
 from tests.support.factory import NOON
 

@@ -3,8 +3,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from aggregator.jobs.digest import send_due_digests
-from aggregator.jobs.digest_settings import REQUESTS_A_DAY
+from aggregator.digest.choices import REQUESTS_A_DAY
+from aggregator.digest.sending import send_due_digests
 from aggregator.store.outputs.digests import get_digest
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.mail import text_of

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import update
 
+from aggregator.digest import sending as job
+from aggregator.digest.choices import change_plan
+from aggregator.digest.sending import RETRY_DELAYS, TIME_TO_POLL, send_digest_now, send_due_digests
 from aggregator.digest.smtp import MailError
-from aggregator.jobs import digest as job
-from aggregator.jobs.digest import RETRY_DELAYS, TIME_TO_POLL, send_digest_now, send_due_digests
-from aggregator.jobs.digest_settings import change_plan
 from aggregator.store.feeds.subscribing import unsubscribe
 from aggregator.store.outputs.digests import Plan, get_digest
 from aggregator.store.reading.stories import get_story

@@ -12,11 +12,11 @@ from contextlib import closing, suppress
 
 import httpx
 
-from aggregator.jobs.group import group_items
-from aggregator.jobs.poll import poll_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.store.engine.database import sqlite_path
 from aggregator.store.engine.migrate import open_database
 from aggregator.store.feeds.polling import change_feed, feeds_to_poll
+from aggregator.stories.group import group_items
 from tests.support.factory import NOON
 from tests.support.newsroom import assert_complete, assert_sound, query, ungrouped
 from tests.support.web import Client

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aggregator.comsemrel import Item, compare_items
+from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.explanation import explain
-from aggregator.grouping.languages import ENGLISH
 from aggregator.grouping.linkage import BORDERLINE, link
-from aggregator.grouping.profiles import analyse, pack, unpack
-from aggregator.grouping.replay import polls, replay
-from aggregator.grouping.terms import term_of
+from aggregator.grouping.text.languages import ENGLISH
+from aggregator.grouping.text.profiles import analyse, pack, unpack
+from aggregator.grouping.text.terms import term_of
 from aggregator.values import Link, Method, Pair, PairKind
 from tests.support.reports import BRIDGE, OTHER_NEWS, VOLCANO, day, document, pairs_of, score_of, stories_of
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aggregator.grouping.copies import MAX_HOLDERS, CopyIndex, fingerprints
-from aggregator.grouping.copy_checks import text_overlap
+from aggregator.grouping.copies.checks import text_overlap
+from aggregator.grouping.copies.finding import MAX_HOLDERS, CopyIndex, fingerprints
 from aggregator.grouping.documents import Document
 from aggregator.values import Link
 

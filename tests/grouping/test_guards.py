@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aggregator.evaluation.replay import replay
 from aggregator.grouping.documents import Document
 from aggregator.grouping.guards import veto
 from aggregator.grouping.linkage import link
-from aggregator.grouping.replay import replay
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aggregator.grouping.url_rules import UrlPart, UrlRule, rules_hold, suggested_rules
+from aggregator.grouping.copies.url_rules import UrlPart, UrlRule, rules_hold, suggested_rules
 from aggregator.grouping.urls import canonical_url, is_home_page, on_one_site
 
 ARTICLE = "https://example.org/news/ferry-strike"

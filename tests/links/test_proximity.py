@@ -1,5 +1,5 @@
-from aggregator.citations import PlacedLink
 from aggregator.links.proximity import link_proximity
+from aggregator.values.citations import PlacedLink
 
 
 def at(url, section, paragraph, sentence):

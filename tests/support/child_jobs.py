@@ -7,7 +7,7 @@ import threading
 import time
 
 from aggregator.errors import StorageError
-from aggregator.jobs.children import run_in_child
+from aggregator.processes.children import run_in_child
 from aggregator.settings import Settings
 
 

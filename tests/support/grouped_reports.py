@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from aggregator.jobs.group import group_items
 from aggregator.store.accounts.users import get_user, save_preferences
 from aggregator.store.items.items import update_items
 from aggregator.store.reading.stories import every_story, get_entry, get_story
+from aggregator.stories.group import group_items
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 

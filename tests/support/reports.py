@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.documents import Document
 from aggregator.grouping.linkage import link
-from aggregator.grouping.profiles import analyse
+from aggregator.grouping.text.profiles import analyse
 from aggregator.values import Method
 
 MORNING = datetime(2026, 3, 2, 6, tzinfo=UTC)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from aggregator.accounts.passwords import hash_password
 from aggregator.clock import utc_now
-from aggregator.passwords import hash_password
 from aggregator.store.accounts.management import password_hash, set_password
 from aggregator.store.accounts.sessions import find_session, start_session
 from aggregator.store.accounts.users import ensure_first_user

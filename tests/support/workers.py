@@ -31,7 +31,7 @@ def on_host(settings, name):
 @contextmanager
 def working(settings, tasks):
     """A worker in a thread, with connections of its own."""
-    from aggregator.jobs.worker import Worker
+    from aggregator.background.worker import Worker
 
     stop = threading.Event()
     with closing(Database(settings)) as database:

@@ -1,9 +1,9 @@
 import pytest
 
 from aggregator.clock import utc_now
+from aggregator.discovery.visits import visit_suggested_sites
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
-from aggregator.jobs.discover import visit_suggested_sites
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.cited_web import SKY, STARRED, publish, star

@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from aggregator.comsemrel import Edge, Neighbourhood, Relation, concept_of, neighbourhood
-from aggregator.jobs.link_graph import update_link_graph
+from aggregator.crawling.link_graph import update_link_graph
 from aggregator.values import Link
 from aggregator.web.concept_graph import draw
 

@@ -5,9 +5,9 @@ import pytest
 from lxml import html
 
 from aggregator.clock import utc_now
+from aggregator.crawling.icons import KEPT_FOR, fetch_icons
 from aggregator.feeds.sanitising import sanitise
-from aggregator.jobs.icons import KEPT_FOR, fetch_icons
-from aggregator.jobs.poll import poll_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.signing import Signer
 from aggregator.web.assets import load_asset
 from aggregator.web.pictures import PictureProxy

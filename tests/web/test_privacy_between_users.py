@@ -5,9 +5,9 @@ import json
 import pytest
 from sqlalchemy import select
 
-from aggregator.jobs.poll import poll_feeds
-from aggregator.jobs.starred import export_starred, import_starred
-from aggregator.jobs.subscribe import add_feed, import_feeds
+from aggregator.library.starred import export_starred, import_starred
+from aggregator.library.subscribe import add_feed, import_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.store.accounts.management import remove_user
 from aggregator.store.feeds.address import change_address
 from aggregator.store.feeds.subscriptions import list_subscriptions

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from aggregator.jobs.corrections import merge
-from aggregator.jobs.group import group_items
+from aggregator.stories.corrections import merge
+from aggregator.stories.group import group_items
 from aggregator.values import Enclosure
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.factory import NOON

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from aggregator.jobs.group import group_items
-from aggregator.jobs.poll import poll_feeds
+from aggregator.polling.poll import poll_feeds
 from aggregator.store.accounts.users import get_user
+from aggregator.stories.group import group_items
 from aggregator.values import Enclosure
 from aggregator.web.times import ReaderClock
 from tests.support.factory import NOON

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from aggregator.api.other_sources import also_reported_by
+from aggregator.reading.source_names import public_name
 from aggregator.search.query import parse_query
-from aggregator.source_names import public_name
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.outputs.fresh import grouped_up_to

@@ -10,12 +10,12 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.api.v1.shapes import Change, Shape, Story
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
-from aggregator.jobs.reasons import Label, story_reasons
 from aggregator.search.query import parse_query
 from aggregator.store.reading import state as marks
 from aggregator.store.reading import stories, views
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.tags import tag_name
+from aggregator.stories.reasons import Label, story_reasons
 
 Limit = Annotated[int, Query(ge=1, le=200, description="Up to 200.")]
 Cursor = Annotated[str | None, Query(description="The last page's next.")]

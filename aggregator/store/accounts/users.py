@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, insert, select, update
 
 from aggregator.errors import InputError, NotFoundError
-from aggregator.preferences import Preferences
 from aggregator.store.items.entries import queue_for_linking
 from aggregator.store.reading.settle import settle_where
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.users import users
 from aggregator.values import Strictness
+from aggregator.values.preferences import Preferences
 
 FIRST_USER = "admin"
 

@@ -6,9 +6,9 @@ from typing import Literal
 from sqlalchemy import Connection, delete, func, insert, select
 
 from aggregator.errors import InputError
-from aggregator.interests import MAX_WEIGHTS, Weights
 from aggregator.store.tables.discovery import interests
 from aggregator.store.tables.entries import entries
+from aggregator.values.interests import MAX_WEIGHTS, Weights
 
 Kind = Literal["concepts", "sources"]
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, insert, select, update
 
-from aggregator.interests import Visit
 from aggregator.store.tables.discovery import interests, site_visitors, site_visits
+from aggregator.values.interests import Visit
 
 _VISIT = TypeAdapter(Visit)
 

@@ -11,7 +11,6 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from aggregator.starred import StarredItem, Trace, same_items
 from aggregator.store.engine.batches import batches, id_batches
 from aggregator.store.feeds.rows import feed_at, feed_to_join
 from aggregator.store.items.entries import deliver, remove_entries
@@ -23,6 +22,7 @@ from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.imported import imported_entries
 from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
+from aggregator.values.starred import StarredItem, Trace, same_items
 
 IMPORTS_ADDRESS = "imported:starred"
 

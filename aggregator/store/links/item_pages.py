@@ -8,7 +8,6 @@ from datetime import datetime
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Table, delete, exists, insert, select
 
-from aggregator.citations import ItemPage
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.stories import Entry
@@ -16,6 +15,7 @@ from aggregator.store.tables.items import items
 from aggregator.store.tables.pages import item_full_texts, item_pages
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.values import Link
+from aggregator.values.citations import ItemPage
 
 _ITEM_PAGE = TypeAdapter(ItemPage)
 

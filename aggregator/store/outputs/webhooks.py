@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, func, insert, literal, select, union, update
 
 from aggregator.errors import InputError, NotFoundError
-from aggregator.rules import Condition, Field, finder
+from aggregator.search.rules import Condition, Field, finder
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.tables.entries import entries

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection, select, update
 
 from aggregator.errors import InputError
-from aggregator.rules import Action, Condition, Field, Rule, SlowRuleError, finder
+from aggregator.search.rules import Action, Condition, Field, Rule, SlowRuleError, finder
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.rules import list_rules, switch_off_rule

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from aggregator.errors import InputError, NotFoundError
-from aggregator.rules import Action, Condition, Field, Rule, finder
+from aggregator.search.rules import Action, Condition, Field, Rule, finder
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.tags import tag_name
 from aggregator.store.tables.rules import rules

@@ -4,12 +4,12 @@ from fastapi import APIRouter, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.jobs import corrections
 from aggregator.search.query import parse_query
 from aggregator.store.reading.search import search
 from aggregator.store.reading.state import mark_stories_unread
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, list_stories
+from aggregator.stories import corrections
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
@@ -38,7 +38,7 @@ def separate(
 def choose_other(
     story_id: int, request: Request, user: Reader, database: AppDatabase, q: str = ""
 ) -> Response:
-    from aggregator.jobs.reasons import merge_candidates
+    from aggregator.stories.reasons import merge_candidates
 
     with database.read() as db:
         story = get_story(db, user.id, story_id)

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
-from aggregator.digest.links import Links, Purpose
+from aggregator.digest import choices as digest_settings
 from aggregator.digest.rendering import Letter, digest_html
 from aggregator.digest.selection import select_edition
+from aggregator.digest.signed_urls import Links, Purpose
 from aggregator.digest.smtp import MailError
 from aggregator.errors import InputError
-from aggregator.jobs import digest_settings
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs.digests import Plan, get_digest, get_outgoing
 from aggregator.web.rendering import redirect, render

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
+from aggregator.discovery.visits import SITES_A_DAY, visits_possible
 from aggregator.errors import InputError
-from aggregator.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
-from aggregator.jobs.discover import SITES_A_DAY, visits_possible
 from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
 from aggregator.store.feeds.subscribing import subscribe
+from aggregator.values.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.routes.transfer import Upload
@@ -29,7 +29,7 @@ _LISTED = 20
 
 @router.get("/discover")
 def discover_page(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
-    from aggregator.jobs.suggest import suggestions
+    from aggregator.discovery.suggest import suggestions
 
     with database.read() as db:
         queue, allowed = suggestions(db, user.id), site_visits.allows_visits(db, user.id)
@@ -77,7 +77,7 @@ def dismiss(request: Request, user: Reader, database: AppDatabase, site: str) ->
 
 @router.get("/discover/profile")
 def profile_page(request: Request, user: Reader, database: AppDatabase) -> Response:
-    from aggregator.jobs.reader_profile import reader_profile
+    from aggregator.discovery.reader_profile import reader_profile
 
     with database.read() as db:
         profile = reader_profile(db, user.id)
@@ -116,7 +116,7 @@ def clear_weights(request: Request, user: Reader, database: AppDatabase) -> Resp
 
 @router.post("/discover/profile/import")
 def profile_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
-    from aggregator.feeds.apml import read_apml
+    from aggregator.discovery.apml import read_apml
 
     try:
         weights = read_apml(data)
@@ -130,8 +130,8 @@ def profile_in(request: Request, user: Reader, database: AppDatabase, data: Uplo
 
 @router.get("/discover/profile/export")
 def profile_out(user: Reader, database: AppDatabase) -> Response:
-    from aggregator.feeds.apml import write_apml
-    from aggregator.jobs.reader_profile import reader_profile
+    from aggregator.discovery.apml import write_apml
+    from aggregator.discovery.reader_profile import reader_profile
 
     with database.read() as db:
         profile = reader_profile(db, user.id)

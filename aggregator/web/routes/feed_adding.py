@@ -8,7 +8,7 @@ from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError
 from aggregator.fetch.messages import Access
-from aggregator.jobs.subscribe import Choice, add_feed
+from aggregator.library.subscribe import Choice, add_feed
 from aggregator.store.feeds.subscribing import subscribe
 from aggregator.web.feed_forms import NewFeedForm
 from aggregator.web.rendering import redirect, render

@@ -11,8 +11,8 @@ from aggregator.errors import InputError
 from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
-from aggregator.jobs.poll import poll_feeds
-from aggregator.jobs.subscribe import stored_access
+from aggregator.library.subscribe import stored_access
+from aggregator.polling.poll import poll_feeds
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.address import change_address
 from aggregator.store.feeds.polling import PollState, change_feed, poll_states

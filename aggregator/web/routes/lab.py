@@ -49,14 +49,14 @@ _EXAMPLE = TypedItems(
 
 def _page(request: Request, tool: str, **values: object) -> Response:
     from aggregator.comsemrel import concept_name
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     return render(request, f"lab/{tool}.html", 200, limits=lab, concept_name=concept_name, **values)
 
 
 @router.get("/lab")
 def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: int = 4) -> Response:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
     from aggregator.web.concept_graph import draw
 
     found = lab.word_neighbourhood(word, epsilon)
@@ -68,7 +68,7 @@ def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: i
 def enclosure(
     request: Request, user: Reader, first: str = "car", second: str = "ambulance", epsilon: int = 1
 ) -> Response:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.compare_words(first, second, epsilon)
     return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, found=found)
@@ -82,7 +82,7 @@ def texts(
     second: str = _EXAMPLE.second_title,
     epsilon: int = 1,
 ) -> Response:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     found = lab.compare_texts(first, second, epsilon)
     return _page(request, "texts", first=first, second=second, epsilon=epsilon, found=found)
@@ -100,7 +100,7 @@ def hyperlinks(
     alpha: float = 0.5,
 ) -> Response:
     from aggregator.comsemrel import Hyperlink
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     links = Hyperlink(first, first_anchor), Hyperlink(second, second_anchor)
     found = lab.compare_hyperlinks(*links, epsilon, alpha)
@@ -118,7 +118,7 @@ def stored_items(
     epsilon: int = 1,
     alpha: float = 0.5,
 ) -> Response:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     with database.read() as db:
         chosen = [get_entry(db, user.id, entry_id) for entry_id in (first, second) if entry_id is not None]
@@ -138,7 +138,7 @@ def typed_example(request: Request, user: Reader, database: AppDatabase) -> Resp
 def typed_items(
     request: Request, user: Reader, database: AppDatabase, form: Annotated[TypedItems, Form()]
 ) -> Response:
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     items = [
         lab.typed_item(
@@ -155,7 +155,7 @@ def typed_items(
 
 def _compare(db: Connection, user_id: int, items: list["Item"], epsilon: int, alpha: float) -> object:
     from aggregator.comsemrel import compare_texts, compare_urls
-    from aggregator.jobs import lab
+    from aggregator.lab import tools as lab
 
     first, second = items
     return {

@@ -8,9 +8,8 @@ from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError
 from aggregator.feeds.urls import absolute_url
-from aggregator.jobs.webhook_messages import ping_body, post
-from aggregator.rules import Condition, Field
 from aggregator.search.query import parse_query, tidy_query
+from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs import webhooks
 from aggregator.store.outputs.output_feeds import (
@@ -22,6 +21,7 @@ from aggregator.store.outputs.output_feeds import (
 from aggregator.store.reading.tags import list_tags, tag_name
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
+from aggregator.webhooks.messages import ping_body, post
 
 PAGE = "/settings/outputs"
 

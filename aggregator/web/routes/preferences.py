@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
-from aggregator.preferences import Layout, Theme
 from aggregator.store.accounts.users import save_preferences
 from aggregator.values import Strictness
+from aggregator.values.preferences import Layout, Theme
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
-from aggregator.jobs.rules import Preview, apply_to_stored, bring_back_unmuted, preview
-from aggregator.rules import Action, Condition, Field, Rule
+from aggregator.reading.rules import Preview, apply_to_stored, bring_back_unmuted, preview
+from aggregator.search.rules import Action, Condition, Field, Rule
 from aggregator.store.engine.database import Database
 from aggregator.store.reading.rules import delete_rule, get_rule, list_rules, save_rule
 from aggregator.web.rendering import redirect, render

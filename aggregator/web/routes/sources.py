@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
-from aggregator.links.overlap import COVERED, ENOUGH_STORIES, Coverage, measure_coverage
+from aggregator.discovery.overlap import COVERED, ENOUGH_STORIES, Coverage, measure_coverage
 from aggregator.store.discovery.coverage import first_reports
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.web.rendering import render

@@ -38,8 +38,8 @@ def story_page(
     text: Text = None,
     mark: bool = True,
 ) -> Response:
-    from aggregator.jobs.reasons import story_reasons
-    from aggregator.jobs.related import related_to_story
+    from aggregator.reading.related import related_to_story
+    from aggregator.stories.reasons import story_reasons
 
     with database.read() as db:
         story = get_story(db, user.id, story_id)
@@ -89,7 +89,7 @@ def inline_article(
 def full_text(
     entry_id: int, request: Request, user: Reader, database: AppDatabase, settings: AppSettings
 ) -> Response:
-    from aggregator.jobs.full_text import fetch_full_text
+    from aggregator.crawling.full_text import fetch_full_text
 
     with database.read() as db:
         entry = get_entry(db, user.id, entry_id)

@@ -8,8 +8,8 @@ from fastapi.responses import StreamingResponse
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
-from aggregator.jobs.starred import export_starred, import_starred
-from aggregator.jobs.subscribe import export_feeds, import_feeds
+from aggregator.library.starred import export_starred, import_starred
+from aggregator.library.subscribe import export_feeds, import_feeds
 from aggregator.web.rendering import redirect, render
 from aggregator.web.visitor import Reader
 

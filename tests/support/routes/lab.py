@@ -1,8 +1,8 @@
 """The lab, discovery and the plots of sources."""
 
-from aggregator.interests import PreviewItem, Visit, Weights
 from aggregator.store.discovery.interests import set_weights
 from aggregator.store.discovery.site_visits import allow_visits, save_visit
+from aggregator.values.interests import PreviewItem, Visit, Weights
 from tests.support.factory import NOON
 from tests.support.walk import Route
 

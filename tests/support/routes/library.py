@@ -1,6 +1,6 @@
 """Search, rules, and managing feeds."""
 
-from aggregator.rules import Action, Condition, Field, Rule
+from aggregator.search.rules import Action, Condition, Field, Rule
 from aggregator.store.reading.rules import save_rule
 from aggregator.store.reading.saved_searches import list_saved_searches, save_search
 from tests.support.walk import Access, Route

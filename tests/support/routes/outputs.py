@@ -1,7 +1,7 @@
 """The digest, published feeds, webhooks and the JSON API."""
 
 from aggregator.clock import utc_now
-from aggregator.rules import Condition, Field
+from aggregator.search.rules import Condition, Field
 from aggregator.store.outputs.output_feeds import Kind, create_output_feed
 from aggregator.store.outputs.webhooks import create_webhook
 from tests.support.walk import Access, Route

@@ -1,10 +1,10 @@
 """Lists, stories, marks, corrections, pictures and preferences."""
 
 from aggregator.clock import utc_now
-from aggregator.jobs.corrections import merge
 from aggregator.store.feeds.pictures import postpone_icon, save_icon
 from aggregator.store.reading.state import mark_stories_read
 from aggregator.store.reading.tags import add_tag
+from aggregator.stories.corrections import merge
 from aggregator.web.pictures import SIGNATURE_PURPOSE, signed_text
 from tests.support.walk import Access, Route
 

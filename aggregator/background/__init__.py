@@ -1,0 +1,1 @@
+"""The list of background jobs, and what runs them on time."""

@@ -1,0 +1,1 @@
+"""Article pages, full text and icons."""

@@ -1,0 +1,1 @@
+"""A reader's profile, and the sources suggested by it."""

@@ -1,0 +1,71 @@
+"""One visit to a suggested site: its home page, then the feed that the page leads to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from aggregator.crawling.crawler import Crawler, Target
+from aggregator.crawling.full_text import load_task
+from aggregator.discovery.repeats import count_repeats
+from aggregator.discovery.suggest import Suggestion
+from aggregator.errors import FeedError, FetchError
+from aggregator.feeds.discovery import advertised_feeds, guessed_feeds
+from aggregator.feeds.urls import without_credentials
+from aggregator.fetch.messages import Access, Reply
+from aggregator.polling.parsers import Parsers
+from aggregator.store.engine.database import Database
+from aggregator.values.interests import PreviewItem, Visit
+
+_ADDRESSES_TRIED = 4
+_ITEMS_KEPT = 20
+_TEXT_LENGTH = 300
+
+
+def visit_site(database: Database, crawler: Crawler, user_id: int, suggestion: Suggestion) -> Iterator[Visit]:
+    """Yields what is known after each request, so that a site's pause or a spent budget loses nothing."""
+    home = _home_page(database, suggestion)
+    visit = suggestion.visit
+    if visit is None:
+        yield (visit := _addresses_on(crawler, home))
+    while visit.to_try:
+        url, *rest = visit.to_try
+        try:
+            reply = crawler.download_feed(home.leading_to(url, privately=visit.private))
+            visit = _preview(database, user_id, url, reply)
+        except (FetchError, FeedError):
+            visit = replace(visit, to_try=tuple(rest), problem="" if rest else "No feed was found.")
+        yield visit
+
+
+def _home_page(database: Database, suggestion: Suggestion) -> Target:
+    """With the rights of the link to it. Asking for the cited page itself could act for the reader."""
+    if not suggestion.mentions:
+        return Target(suggestion.home)
+    mention = suggestion.mentions[0]
+    task, _ = load_task(database, mention.entry.item_id)
+    proxy = Access(**task.feed_access or {}).proxy
+    return Target(suggestion.home, task.feed_is_private and mention.from_feed, Access(proxy=proxy))
+
+
+def _addresses_on(crawler: Crawler, home: Target) -> Visit:
+    try:
+        reply = crawler.download(home)
+    except FetchError as error:
+        return Visit(problem=str(error))
+    page = reply.body, reply.url, reply.headers.get("content-type", "")
+    urls = [feed.url for feed in advertised_feeds(*page)] or guessed_feeds(*page)
+    return Visit(to_try=tuple(map(without_credentials, urls[:_ADDRESSES_TRIED])), private=reply.private)
+
+
+def _preview(database: Database, user_id: int, url: str, reply: Reply) -> Visit:
+    with Parsers() as parsers:
+        parsed = parsers.parse(reply.body, reply.url, reply.headers.get("content-type", "")).result()
+    if isinstance(parsed, FeedError) or not parsed.items:
+        raise FeedError("There is nothing to read at this address.")
+    newest = sorted(parsed.items, key=lambda item: -item.published.timestamp() if item.published else 0)
+    newest = newest[:_ITEMS_KEPT]
+    repeats, compared = count_repeats(database, user_id, newest)
+    items = tuple(
+        PreviewItem(item.title[:_TEXT_LENGTH], item.url, item.text[:_TEXT_LENGTH], item.published)
+        for item in newest
+    )
+    return Visit(url, parsed.title, items, compared, repeats, reply.private)

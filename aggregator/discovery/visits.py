@@ -1,0 +1,88 @@
+"""The background job that visits the best of each consenting reader's suggested sites."""
+
+from contextlib import suppress
+from datetime import datetime, time, timedelta
+from threading import Event
+from typing import TYPE_CHECKING
+
+from aggregator.errors import NotFoundError
+from aggregator.processes.leases import leased
+from aggregator.settings import Settings
+from aggregator.store.discovery import site_visits
+from aggregator.store.engine.database import Database
+
+if TYPE_CHECKING:
+    from aggregator.fetch.client import Fetcher
+
+SITES_A_DAY = 10  # for each user
+_VISIT_LIFE = timedelta(days=30)
+_BETWEEN_LOOKS = timedelta(hours=1)
+_AFTER_A_PAUSE = timedelta(minutes=5)
+
+
+def visits_possible(settings: Settings) -> bool:
+    return settings.pages.fetch != "never" and settings.pages.daily_budget > 0
+
+
+def visit_suggested_sites(
+    database: Database,
+    settings: Settings,
+    now: datetime,
+    stop: Event | None = None,
+    fetcher: "Fetcher | None" = None,
+) -> None:
+    with database.read() as db:
+        if not visits_possible(settings) or not site_visits.users_due(db, now):
+            return
+    stop = stop or Event()
+    with leased(database, settings, "discover") as granted:
+        with database.read() as db:
+            due = site_visits.users_due(db, now) if granted else []
+        for user_id in due:
+            # Put off first, so that a fault with one user's sites cannot repeat at every turn.
+            with database.write() as db:
+                site_visits.look_again_at(db, user_id, now + _BETWEEN_LOOKS)
+                site_visits.forget_visits(db, user_id, now - _VISIT_LIFE)
+            due_at = _take_turn(database, settings, user_id, now, stop, fetcher)
+            with database.write() as db:
+                site_visits.look_again_at(db, user_id, due_at)
+
+
+def _take_turn(
+    database: Database,
+    settings: Settings,
+    user_id: int,
+    now: datetime,
+    stop: Event,
+    fetcher: "Fetcher | None",
+) -> datetime:
+    """Returns when to look again."""
+    from aggregator.crawling.crawler import BudgetSpentError, Crawler, SitePausedError
+    from aggregator.discovery.site_visit import visit_site
+    from aggregator.discovery.suggest import suggestions
+    from aggregator.fetch.client import fetcher_for
+
+    today = datetime.combine(now.date(), time(), now.tzinfo)
+    with database.read() as db:
+        queue = suggestions(db, user_id)
+        made = sum(at >= today for at in site_visits.visit_times(db, user_id).values())
+    begun = [each for each in queue if each.visit and each.visit.to_try]
+    fresh = [each for each in queue if not each.visit][: max(SITES_A_DAY - made, 0)]
+    crawler = Crawler(
+        database, fetcher or fetcher_for(settings, database.locks), settings.pages.daily_budget, now
+    )
+    due_at = now + _BETWEEN_LOOKS
+    for suggestion in begun + fresh:
+        with database.read() as db:
+            if stop.is_set() or not site_visits.allows_visits(db, user_id):
+                return now
+        try:
+            with suppress(NotFoundError):
+                for visit in visit_site(database, crawler, user_id, suggestion):
+                    with database.write() as db:
+                        site_visits.save_visit(db, user_id, suggestion.site, visit, now)
+        except SitePausedError:
+            due_at = now + _AFTER_A_PAUSE
+        except BudgetSpentError:
+            return today + timedelta(days=1)
+    return due_at

@@ -1,0 +1,1 @@
+"""Scoring and fitting the grouping on labelled files."""

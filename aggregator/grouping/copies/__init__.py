@@ -1,0 +1,1 @@
+"""One article in several feeds."""

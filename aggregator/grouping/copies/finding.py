@@ -1,0 +1,139 @@
+"""One article in several feeds, found by address or by text at any distance in time.
+
+Each item has a few integer fingerprints. Items that share one are candidates, and are then checked.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+
+from aggregator.grouping.copies.checks import MIN_WORDS, Candidate, same_address, same_text
+from aggregator.grouping.copies.shingles import (
+    RELATED,
+    exact_key,
+    minhash_keys,
+    plain_words,
+    shingles,
+    title_overlap,
+)
+from aggregator.grouping.copies.url_rules import RulesByHost, UrlRule, rules_hold, suggested_rules
+from aggregator.grouping.documents import Document
+from aggregator.grouping.urls import canonical_url
+from aggregator.values import Pair, PairKind
+
+MAX_HOLDERS = 64  # items indexed under one fingerprint; later ones are still compared with these
+_BOILERPLATE_AT = 3  # items of one feed under one text fingerprint
+
+
+def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
+    """Keys for the item's addresses and, if it has enough text, for that text and its title."""
+    candidate = Candidate(document, rules)
+    keys = set(map(_address_key, candidate.addresses))
+    if len(candidate.words) >= MIN_WORDS:
+        keys.update(minhash_keys(shingles(candidate.words)))
+        if title := plain_words(document.title):
+            keys.add(exact_key(b" ".join(title)))
+    return keys
+
+
+def admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
+    """Each fingerprint of the new items (`keys`, by id), with its earlier holders and then the new ones."""
+    buckets: dict[int, list[int]] = {}
+    for item_id, own in keys.items():
+        for key in own:
+            if key not in buckets:
+                buckets[key] = [held for held in holders[key] if held not in keys] if key in holders else []
+            buckets[key].append(item_id)
+    return buckets
+
+
+def find_copies(
+    new: Collection[int],
+    buckets: Mapping[int, Sequence[int]],
+    documents: Mapping[int, Document],
+    rules: RulesByHost,
+) -> list[Pair]:
+    """Copies that involve a new item. `documents` has every member of a bucket of two or more."""
+    shared = {key: ids for key, ids in buckets.items() if len(ids) > 1}
+    candidates = {each: Candidate(documents[each], rules) for each in set().union(*shared.values())}
+    addresses = {_address_key(address): address for each in candidates.values() for address in each.addresses}
+    found: dict[tuple[int, int], Pair] = {}
+    by_text: set[tuple[int, int]] = set()
+    for key, ids in shared.items():
+        if key in addresses:
+            reused = _is_reused([documents[each] for each in ids[:MAX_HOLDERS]])
+            for a, b in _pairings(ids, new):
+                if pair := same_address(candidates[a], candidates[b], addresses[key], reused=reused):
+                    found[a, b] = pair
+        else:
+            uses = Counter(documents[each].source for each in ids)
+            by_text.update(
+                _pairings([each for each in ids if uses[documents[each].source] < _BOILERPLATE_AT], new)
+            )
+    for a, b in by_text - found.keys():
+        if pair := same_text(candidates[a], candidates[b]):
+            found[a, b] = pair
+    return [found[ids] for ids in sorted(found)]
+
+
+def learn_rules(
+    copies: Iterable[Pair],
+    documents: Mapping[int, Document],
+    sample: Callable[[set[str]], Iterable[tuple[str, str]]],
+) -> set[UrlRule]:
+    """URL rules that text copies suggest and that hold. `sample` gives (URL, title) of some feeds' items."""
+    sources: dict[frozenset[UrlRule], set[str]] = defaultdict(set)
+    for pair in copies:
+        if pair.kind is PairKind.SAME_TEXT:
+            first, second = documents[pair.first], documents[pair.second]
+            if rules := suggested_rules(canonical_url(first.url), canonical_url(second.url)):
+                sources[rules] |= {first.source, second.source}
+    return {
+        rule
+        for rules, feeds in sources.items()
+        if rules_hold(rules, ((canonical_url(url), title) for url, title in sample(feeds)))
+        for rule in rules
+    }
+
+
+class CopyIndex:
+    """The fingerprints of everything added so far, in memory. The worker keeps the same in the database."""
+
+    def __init__(self) -> None:
+        self._documents: dict[int, Document] = {}
+        self._holders: dict[int, list[int]] = {}
+        self._rules: dict[str, set[UrlRule]] = defaultdict(set)
+
+    def add(self, documents: Sequence[Document]) -> list[Pair]:
+        """Index a batch, and return its copies among itself and the earlier batches."""
+        self._documents.update((document.id, document) for document in documents)
+        keys = {document.id: fingerprints(document, self._rules) for document in documents}
+        buckets = admit(keys, self._holders)
+        self._holders.update((key, ids[:MAX_HOLDERS]) for key, ids in buckets.items())
+        copies = find_copies(keys, buckets, self._documents, self._rules)
+        for rule in learn_rules(copies, self._documents, self._sample):
+            self._rules[rule.host].add(rule)
+        return copies
+
+    def _sample(self, sources: set[str]) -> list[tuple[str, str]]:
+        return [(each.url, each.title) for each in self._documents.values() if each.source in sources]
+
+
+def _address_key(address: str) -> int:
+    return exact_key(b"//" + address.encode(errors="replace"))
+
+
+def _pairings(ids: Sequence[int], new: Collection[int]) -> Iterator[tuple[int, int]]:
+    for position, later in enumerate(ids):
+        if later in new:
+            yield from ((min(each, later), max(each, later)) for each in ids[: min(position, MAX_HOLDERS)])
+
+
+def _is_reused(holders: Sequence[Document]) -> bool:
+    titles: dict[str, set[str]] = defaultdict(set)
+    for holder in holders:
+        titles[holder.source].add(holder.title)
+    return any(
+        len(own) > 3 or any(title_overlap(a, b) < RELATED for a, b in combinations(own, 2))
+        for own in titles.values()
+    )

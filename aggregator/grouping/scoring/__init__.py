@@ -1,0 +1,1 @@
+"""How likely two items are to report one event."""

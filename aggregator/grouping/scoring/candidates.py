@@ -1,0 +1,84 @@
+"""The few items of a window that each item is worth comparing with, found through an inverted index."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from aggregator.grouping.documents import WINDOW
+from aggregator.grouping.linkage import MOST_PAIRS
+from aggregator.grouping.scoring.bags import Bags, Floats, Ints, ranks, slices, spans
+
+WINDOW_HOURS = WINDOW.total_seconds() / 3600
+# An item reads so many postings, from its rarest keys up. The cost is thus linear in the window's size.
+_BUDGET = 600
+_PER_KEY = 150
+_ROWS_AT_ONCE = 500
+
+
+class Index:
+    def __init__(self, bags: Bags, weights: Floats, hours: Floats) -> None:
+        """`hours` are the rows' times, in rising order."""
+        self._bags, self._weights = bags, weights
+        useful = np.flatnonzero((weights > 0) & (bags.counts[bags.columns] > 1))
+        postings = useful[np.argsort(bags.columns[useful], kind="stable")]
+        self._cells = bags.columns[postings].astype(np.int64) << 32 | bags.rows[postings]
+        self._posted_rows, self._posted_weights = bags.rows[postings], weights[postings]
+        self._places = np.full(len(weights), -1, np.int32)
+        self._places[postings] = np.arange(len(postings))
+        self._earliest = np.searchsorted(hours, hours - WINDOW_HOURS)
+        self._after_latest = np.searchsorted(hours, hours + WINDOW_HOURS, "right")
+
+    def near(self, rows: Ints, floor: float, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
+        """Pairs of one of `rows` and an item whose product with it, over the keys read, reaches `floor`."""
+        found = [_best(*self._near(rows[part], floor), most) for part in slices(len(rows), _ROWS_AT_ONCE)]
+        first, second = map(np.concatenate, zip(*found, strict=True))
+        return first, second
+
+    def _near(self, rows: Ints, floor: float) -> tuple[Ints, Ints, Floats]:
+        bags = self._bags
+        lengths = bags.starts[rows + 1] - bags.starts[rows]
+        entries, asker = spans(bags.starts[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
+        posted = self._places[entries] >= 0
+        entries, asker = entries[posted], asker[posted]
+        order = np.lexsort((bags.counts[bags.columns[entries]] / self._weights[entries], asker))
+        entries = entries[order]
+
+        column, place = bags.columns[entries].astype(np.int64) << 32, self._places[entries]
+        low = np.searchsorted(self._cells, column | self._earliest[rows[asker]])
+        high = np.searchsorted(self._cells, column | self._after_latest[rows[asker]])
+        low, high = np.maximum(low, place - _PER_KEY // 2), np.minimum(high, place + _PER_KEY // 2)
+        spent = np.cumsum(high - low) - (high - low)
+        counts = np.where(spent - spent[np.searchsorted(asker, asker)] < _BUDGET, high - low, 0)
+
+        read = spans(low, counts)
+        products = np.repeat(self._weights[entries], counts) * self._posted_weights[read]
+        cells = (np.repeat(asker, counts), self._posted_rows[read])
+        sums = csr_array((products, cells), shape=(len(rows), bags.size)).tocoo()
+        first, second = rows[sums.row], sums.col
+        kept = (sums.data >= floor) & (first != second)
+        return first[kept], second[kept], sums.data[kept]
+
+
+def near_in_meaning(vectors: Floats, hours: Floats, rows: Ints, floor: float) -> tuple[Ints, Ints]:
+    """The same for dense unit vectors. Making a vector costs far more than comparing it with all others."""
+    found = []
+    for part in slices(len(rows), 100):
+        cosines = vectors[rows[part]] @ vectors.T
+        asker, second = np.nonzero(cosines >= floor)
+        first = rows[part][asker]
+        kept = (first != second) & (np.abs(hours[first] - hours[second]) <= WINDOW_HOURS)
+        found.append(_best(first[kept], second[kept], cosines[asker, second][kept]))
+    first, second = map(np.concatenate, zip(*found, strict=True))
+    return first, second
+
+
+def _best(first: Ints, second: Ints, values: Floats, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
+    kept = ranks(first, values) < most
+    return first[kept], second[kept]
+
+
+def distinct(*found: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    """Each pair once, with the lower row first."""
+    first, second = map(np.concatenate, zip(*found, strict=True))
+    cells = np.sort(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    return cells >> 32, cells & 0xFFFFFFFF

@@ -1,0 +1,122 @@
+"""The first look at a pair: how alike two texts are, before anything else is weighed."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from aggregator.grouping.evidence import Clue
+from aggregator.grouping.scoring.bags import Bools, Floats, Ints, Matches, dense_products, row_products
+from aggregator.grouping.scoring.candidates import Index, distinct, near_in_meaning
+from aggregator.grouping.scoring.window import Window
+
+FAINT = 0.08  # a likeness below this is no relation at all
+
+_LEAST_PRODUCT = 0.08
+_LEAST_MEANING = 0.55
+SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3, Clue.WORDNET: 2 / 3}
+_SHARE_OF_MEANING = 0.25
+_UNRELATED_MEANING = 0.35
+_PROMISING = 0.1
+_STRONG = 0.35
+# A new item this like an earlier one, and this near in time, changes how the earlier one's pairs look.
+_STIRRING = 0.12
+_STIRRING_HOURS = 36
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Pairs of rows, with each measure of their texts."""
+
+    first: Ints
+    second: Ints
+    measures: dict[Clue, Floats]
+
+    def parts(self) -> dict[Clue, Floats]:
+        if Clue.MEANING not in self.measures:
+            return {clue: share * self.measures[clue] for clue, share in SHARES.items()}
+        parts = {
+            clue: share * (1 - _SHARE_OF_MEANING) * self.measures[clue] for clue, share in SHARES.items()
+        }
+        meaning = np.maximum(self.measures[Clue.MEANING] - _UNRELATED_MEANING, 0)
+        return parts | {Clue.MEANING: _SHARE_OF_MEANING * 0.8 * meaning}
+
+    def total(self) -> Floats:
+        total: Floats = np.sum(list(self.parts().values()), axis=0)
+        return total
+
+    def strength(self) -> Floats:
+        """From 0 to 1: how much each item counts as a neighbour of the other."""
+        return np.clip((self.total() - FAINT) / (_STRONG - FAINT), 0, 1)
+
+    def strength_of_meaning(self) -> Floats:
+        return np.clip((self.measures[Clue.MEANING] - _LEAST_MEANING) / 0.25, 0, 1)
+
+    def is_promising(self) -> Bools:
+        """Whether a pair is worth scoring, and not only context for others."""
+        return (self.total() >= _PROMISING) | (self.measures.get(Clue.MEANING, 0) >= _LEAST_MEANING)
+
+    def where(self, kept: Ints) -> Self:
+        measures = {clue: values[kept] for clue, values in self.measures.items()}
+        return type(self)(self.first[kept], self.second[kept], measures)
+
+
+def enclosures(window: Window, first: Ints, second: Ints) -> tuple[Matches, Floats]:
+    """Where WordNet joins two different words, and what each such meeting adds to the texts' cosine.
+
+    Synonyms count in full. A word and its parent count by the geometric mean of their two enclosures.
+    Two children of one parent (Monday and Tuesday, Iran and Iraq) count for nothing.
+    """
+    concepts, word, among, is_own = window.concepts
+    met = concepts.matches(first, second)
+    ours, theirs = word[met.first], word[met.second]
+    to_parent = (among[met.first].astype(np.float32) * among[met.second]) ** -0.5
+    enclosure = np.choose(is_own[met.first].astype(int) + is_own[met.second], [0, to_parent, 1])
+    different = window.words.columns[ours] != window.words.columns[theirs]
+    return met, window.weights[ours] * window.weights[theirs] * enclosure * different
+
+
+def _measure(window: Window, first: Ints, second: Ints) -> Likeness:
+    in_window = window.words.cosines(window.weights, first, second)
+    in_language = window.words.cosines(window.prominence * window.general_rarity, first, second)
+    met, added = enclosures(window, first, second)
+    measures = {
+        Clue.WORDS: (in_window + in_language) / 2,
+        Clue.SPELLING: row_products(window.grams, first, second),
+        Clue.WORDNET: met.total(added),
+    }
+    if window.meanings is not None:
+        measures[Clue.MEANING] = dense_products(window.meanings, first, second)
+    likeness = Likeness(first, second, measures)
+    related = likeness.total() > FAINT
+    if window.meanings is not None:
+        related |= measures[Clue.MEANING] >= _LEAST_MEANING
+    return likeness.where(np.flatnonzero(related))
+
+
+def survey(window: Window, new: Ints) -> tuple[Likeness, Ints]:
+    """The pairs around the new rows, and the positions among them of those to score.
+
+    Those are the pairs of a new row, and the pairs between earlier rows that a new one has come close to.
+    The rest complete the neighbourhoods of the rows in them.
+    """
+    index = Index(window.words, window.weights, window.hours)
+
+    def search(rows: Ints) -> tuple[Ints, Ints]:
+        found = [index.near(rows, _LEAST_PRODUCT)]
+        if window.meanings is not None:
+            found.append(near_in_meaning(window.meanings, window.hours, rows, _LEAST_MEANING))
+        return distinct(*found)
+
+    near = _measure(window, *search(new))
+    neighbours = np.setdiff1d(np.append(near.first, near.second), new)
+    if not len(neighbours):
+        return near, np.flatnonzero(near.is_promising())
+    is_close = (near.total() >= _STIRRING) & (
+        window.hours[near.second] - window.hours[near.first] <= _STIRRING_HOURS
+    )
+    stirred = np.append(near.first[is_close], near.second[is_close])
+    around = _measure(window, *distinct((near.first, near.second), search(neighbours)))
+    has_new = np.isin(around.first, new) | np.isin(around.second, new)
+    is_due = has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred)
+    return around, np.flatnonzero(is_due & around.is_promising())

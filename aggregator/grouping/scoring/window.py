@@ -1,0 +1,148 @@
+"""The items of a window as weighted vectors. What is common in the window, or on a site, weighs little."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from aggregator.grouping.scoring.bags import Bags, Bools, Floats, Ints, ratio, records
+from aggregator.grouping.scoring.grams import gram_matrix
+from aggregator.grouping.text import profiles as p
+from aggregator.grouping.text.languages import GERMAN
+from aggregator.grouping.text.terms import RECORD
+
+# Word frequencies in the language at large count as this many items, so a first day's window is enough.
+_BACKGROUND_ITEMS = 400
+_WORDS_IN_AN_ITEM = 40
+# Rarer than this is no better, which keeps the scale the same in windows of any size.
+_RAREST = 1 / 600
+
+
+def _rarity(share: Floats) -> Floats:
+    """Inverse document frequency, from 0 to 1."""
+    rarity: Floats = np.log(np.clip(share, _RAREST, 1)) / np.log(_RAREST)
+    return rarity.astype(np.float32)
+
+
+def _freshness(bags: Bags, groups: Ints, uses: Floats, severity: float = 1) -> Floats:
+    """1 for a key that an item's feed or site uses now and then, falling to 0 for its boilerplate."""
+    # The added items keep two reports from a small feed from passing for boilerplate.
+    habit = (uses - 1) / (np.bincount(groups) + 8).astype(np.float32)[groups][bags.rows]
+    freshness: Floats = np.clip((0.4 - severity * habit) / 0.3, 0, 1)
+    return freshness
+
+
+def _numbered(values: Sequence[str] | Sequence[int]) -> Ints:
+    return np.unique(np.array(values), return_inverse=True)[1]
+
+
+class Window:
+    """A row is an item, in time order. Arrays about words have a value for each entry of `words`."""
+
+    def __init__(self, profiles: Sequence[p.Profile], vectors: Mapping[int, bytes] | None = None) -> None:
+        self.profiles = profiles
+        self.size = len(profiles)
+        self.hours = np.array([profile.published.timestamp() for profile in profiles]) / 3600
+        self.sources = _numbered([profile.source for profile in profiles])
+        self.sites = _numbered([profile.site for profile in profiles])
+        self.languages = np.array([profile.language for profile in profiles])
+        self.genres = np.array([profile.genre for profile in profiles])
+        self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
+
+        rows, found = records([profile.words for profile in profiles], RECORD)
+        self.words = Bags(self.size, rows, found["key"])
+        self._concept_counts = found["concepts"]
+        kept = self.words.kept
+        seen = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)[kept]
+        positions = np.frombuffer(b"".join([profile.positions for profile in profiles]), np.uint8)[kept]
+        self.in_title: Bools = seen & p.IN_TITLE > 0
+        self.is_number: Bools = seen & p.NUMBER > 0
+        frequency = np.bincount(self.words.columns, found["frequency"][kept]) / self.words.counts
+        self._rate_rarity(frequency)
+        self._rate_names(seen, frequency)
+        self._rate_prominence(seen, positions)
+        self.weights = self.words.unit(self.prominence * self.rarity)
+
+    def _rate_rarity(self, frequency: Floats) -> None:
+        expected = 1 - np.exp(-_WORDS_IN_AN_ITEM * 10 ** (frequency / 10 - 9))
+        share = (self.words.counts + _BACKGROUND_ITEMS * expected) / (self.size + _BACKGROUND_ITEMS)
+        self.rarity = _rarity(share)[self.words.columns]
+        # The words of a big story are common in the window, but not in the language.
+        self.general_rarity = np.clip((62 - frequency) / 30, 0, 1).astype(np.float32)[self.words.columns]
+
+    def _rate_names(self, seen: Ints, frequency: Floats) -> None:
+        columns = self.words.columns
+        capitalised = np.bincount(columns, seen & p.CAPITALISED > 0)
+        lower_case = np.bincount(columns, seen & p.LOWER_CASE > 0)
+        guess = np.clip((45 - frequency) / 20, 0.1, 0.9)
+        nameness = ((capitalised + guess) / (capitalised + lower_case + 1)).astype(np.float32)[columns]
+        german = (self.languages == GERMAN)[self.words.rows]  # every noun has a capital
+        nameness[german] *= np.clip((self.general_rarity[german] - 0.3) / 0.7, 0, 1)
+        self.nameness = nameness * ~self.is_number
+
+    def _rate_prominence(self, seen: Ints, positions: Ints) -> None:
+        words = self.words
+        in_text, in_url = seen & p.IN_TEXT > 0, seen & p.IN_URL > 0
+        in_source, anywhere = words.in_group(self.sources), words.counts.astype(np.float32)[words.columns]
+        self.fresh = _freshness(words, self.sources, in_source)
+        self.fresh_in_url = _freshness(words, self.sites, words.in_group(self.sites, in_url), 2) * in_url
+
+        # A word that one feed repeats and the others do not use: its jargon, or a columnist's name.
+        due = (np.bincount(self.sources) / (self.size + 1)).astype(np.float32)[self.sources][words.rows]
+        excess = np.maximum(in_source / anywhere - due, 0) / (1 - due)
+        self.jargon = np.clip((in_source - 2) / 2, 0, 1) * excess
+
+        elsewhere = np.maximum(in_text / (1 + positions / np.float32(30)), 0.9 * self.fresh_in_url)
+        place = np.where(self.in_title, 1.3 + np.float32(0.3) * in_text, elsewhere)
+        # A word that no other item has is as often a writer's flourish as a sign of another event.
+        self.prominence = place * self.fresh * np.where(anywhere > 1, np.float32(1), np.float32(0.8))
+
+    def _links(self, packed: Sequence[bytes]) -> tuple[Bags, Floats]:
+        bags = Bags(self.size, *records(packed, p.KEY))
+        rarity = _rarity(bags.counts / (self.size + _BACKGROUND_ITEMS))[bags.columns]
+        in_feed = _freshness(bags, self.sources, bags.in_group(self.sources), 3)
+        return bags, rarity * np.minimum(in_feed, _freshness(bags, self.sites, bags.in_group(self.sites)))
+
+    @cached_property
+    def addresses(self) -> tuple[Bags, Floats]:
+        return self._links([profile.addresses for profile in self.profiles])
+
+    @cached_property
+    def link_words(self) -> tuple[Bags, Floats]:
+        return self._links([profile.link_words for profile in self.profiles])
+
+    @cached_property
+    def concepts(self) -> tuple[Bags, Ints, Ints, Bools]:
+        """The words' neighbourhoods. For each entry: its word's entry, the neighbourhood's size, and
+        whether it is the word's own concept."""
+        rows, keys = records([profile.concepts for profile in self.profiles], p.KEY)
+        entries = np.argsort(self.words.kept).astype(np.int32)  # in the profiles' own order
+        is_early = np.arange(len(entries)) - self.words.starts[self.words.rows] < p.WORDS_WITH_CONCEPTS
+        sizes = self._concept_counts * is_early
+        word = np.repeat(entries, sizes)
+        is_own = np.diff(word, prepend=-1) != 0
+        own_first = np.argsort(~is_own, kind="stable")
+        bags = Bags(self.size, rows[own_first], keys[own_first])
+        kept = own_first[bags.kept]
+        return bags, word[kept], np.repeat(sizes, sizes)[kept], is_own[kept]
+
+    @cached_property
+    def grams(self) -> csr_array:
+        """Unit vectors of character n-grams, which match compounds, misspellings and kindred languages."""
+        examples = np.empty(len(self.words.keys), np.int64)
+        examples[self.words.columns] = self.words.kept
+        of_words = gram_matrix(b"".join(profile.stems for profile in self.profiles), examples)
+        grams = self.words.matrix(self.prominence * ~self.is_number) @ of_words
+        grams.sort_indices()
+        counts = np.zeros(grams.shape[1], np.float32)
+        np.add.at(counts, grams.indices, np.float32(1))
+        grams.data *= _rarity(counts / (self.size + 20))[grams.indices]
+        squares = csr_array((grams.data**2, grams.indices, grams.indptr), shape=grams.shape).sum(axis=1)
+        grams.data /= np.repeat(np.maximum(np.sqrt(squares), 1e-9), np.diff(grams.indptr))
+        return grams
+
+
+def _unit_rows(packed: Sequence[bytes]) -> Floats:
+    vectors = np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1).astype(np.float32)
+    return ratio(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -1,0 +1,1 @@
+"""An item's text, reduced to what scoring needs."""

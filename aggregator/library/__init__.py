@@ -1,0 +1,1 @@
+"""Subscribing, moving and leaving feeds; lists and stars in and out; retention."""

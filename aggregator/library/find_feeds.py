@@ -1,0 +1,88 @@
+"""From what a person pasted to the feed behind it."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from aggregator.errors import AggregatorError, FeedError, FetchError
+from aggregator.feeds.discovery import FeedLink, advertised_feeds, guessed_feeds
+from aggregator.feeds.document import ParsedFeed
+from aggregator.fetch.client import Fetcher
+from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
+from aggregator.polling.parsers import Parsers
+
+GUESSING_SECONDS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    request: Request
+    reply: Reply
+    parsed: ParsedFeed
+
+
+def find_feed(
+    fetcher: Fetcher, urls: list[str], access: Access, allow_private: bool, pick: int | None
+) -> Found | list[FeedLink]:
+    """The feed at the first of `urls` that answers, or that its page leads to; a list to `pick` from."""
+    asked = Request(urls[0], allow_private, FEED_TYPES, access=access, interactive=True)
+    request, reply = _first_answer(fetcher, [replace(asked, url=url) for url in urls])
+    try:
+        return _as_feed(request, reply)
+    except FeedError as error:
+        not_a_feed = error
+    page = (reply.body, reply.url, reply.headers.get("content-type", ""))
+    advertised = advertised_feeds(*page)
+    if len(advertised) > 1:
+        if pick is None or not 1 <= pick <= len(advertised):
+            return advertised
+        chosen = _onward(request, reply, advertised[pick - 1].url)
+        return _as_feed(chosen, fetcher.fetch(chosen).require_success())
+    onward = [_onward(request, reply, feed.url) for feed in advertised]
+    if b"<html" not in reply.body[:4096].lower() and reply.media_type != "text/html" and not onward:
+        raise not_a_feed
+    guesses = [
+        replace(_onward(request, reply, url), timeout=GUESSING_SECONDS / 2) for url in guessed_feeds(*page)
+    ]
+    if found := _first_feed(fetcher, onward + guesses):
+        return found
+    raise FeedError(f"{not_a_feed} No working feed was found from it.")
+
+
+def _first_answer(fetcher: Fetcher, requests: list[Request]) -> tuple[Request, Reply]:
+    errors = []
+    for request in requests:
+        try:
+            reply = fetcher.fetch(request)
+        except FetchError as error:
+            errors.append(error)
+        else:
+            return request, reply.require_success()
+    raise errors[0]
+
+
+def _first_feed(fetcher: Fetcher, requests: Iterable[Request]) -> Found | None:
+    deadline = time.monotonic() + GUESSING_SECONDS
+    for request in requests:
+        try:
+            return _as_feed(request, fetcher.fetch(request).require_success())
+        except AggregatorError:
+            if time.monotonic() > deadline:
+                break
+    return None
+
+
+def _as_feed(request: Request, reply: Reply) -> Found:
+    with Parsers() as parsers:
+        parsed = parsers.parse(reply.body, reply.url, reply.headers.get("content-type", "")).result()
+    if isinstance(parsed, FeedError):
+        raise parsed
+    return Found(request, reply, parsed)
+
+
+def _onward(request: Request, page: Reply, url: str) -> Request:
+    """A page chose this address, so it gets no other server's secrets and no more trust than the page."""
+    same_server = urlsplit(url)[:2] == urlsplit(request.url)[:2]
+    access = request.access if same_server else Access(proxy=request.access.proxy)
+    return replace(request, url=url, access=access, allow_private=request.allow_private and page.private)

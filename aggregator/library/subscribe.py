@@ -1,0 +1,134 @@
+"""Subscribing by a pasted address or from a list, and writing the list out again."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from aggregator.feeds.addresses import candidate_urls
+from aggregator.feeds.opml import ListedFeed, read_feed_list, write_opml
+from aggregator.feeds.urls import without_credentials
+from aggregator.fetch.messages import Access
+from aggregator.polling.record import record_success
+from aggregator.settings import Settings
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.feeds.polling import poll_states
+from aggregator.store.feeds.subscribing import subscribe
+from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
+
+if TYPE_CHECKING:
+    from aggregator.feeds.discovery import FeedLink
+    from aggregator.fetch.client import Fetcher
+
+
+@dataclass(frozen=True, slots=True)
+class Subscribed:
+    subscription_id: int
+    feed_id: int
+    url: str
+    title: str
+    already: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The page offers several feeds; none was subscribed to."""
+
+    feeds: tuple["FeedLink", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    added: int
+    already: int
+    notes: tuple[str, ...]  # one for each entry that was merged or skipped
+
+
+def add_feed(
+    database: Database,
+    settings: Settings,
+    user: User,
+    address: str,
+    now: datetime,
+    *,
+    folder: str = "",
+    title: str = "",
+    access: Access | None = None,
+    pick: int | None = None,
+    fetcher: "Fetcher | None" = None,
+) -> Subscribed | Choice:
+    """Find the feed behind an address, subscribe, and store the items that it has now.
+
+    `pick` answers a Choice, counting from 1.
+    """
+    from aggregator.fetch.access import check_access
+    from aggregator.fetch.client import fetcher_for
+    from aggregator.library.find_feeds import find_feed
+
+    urls = candidate_urls(address)
+    access = _with_credentials_of(urls[0], access or Access())
+    check_access(access)
+    if access.username or access.headers:
+        urls = urls[:1]  # a secret is not sent in clear just because https failed
+    urls = [without_credentials(url) for url in urls]
+    found = find_feed(fetcher or fetcher_for(settings), urls, access, user.is_admin, pick)
+    if isinstance(found, list):
+        return Choice(tuple(found))
+
+    request, reply = found.request, found.reply
+    # Secrets and an administrator's trust were given for this address, not for where it leads.
+    stays = request.access != Access() or not reply.moved_to
+    url = request.url if stays else reply.moved_to
+    with database.write() as db:
+        subscription = subscribe(
+            db,
+            user.id,
+            url,
+            now,
+            title=title,
+            folder=folder,
+            allow_private=request.allow_private and (url == request.url or reply.private),
+            access=stored_access(request.access),
+        )
+        feed = poll_states(db, [subscription.feed_id])[subscription.feed_id]
+        record_success(db, settings, feed, replace(reply, moved_to=""), found.parsed, now)
+        shown = get_subscription(db, user.id, subscription.id)
+    return Subscribed(shown.id, shown.feed_id, shown.url, shown.title, already=not subscription.is_new)
+
+
+def import_feeds(db: Connection, user: User, data: bytes, now: datetime) -> Imported:
+    """Subscribe to every feed in OPML or a plain list, with no request."""
+    listed = read_feed_list(data)
+    added = 0
+    for feed in listed.feeds:
+        added += subscribe(
+            db,
+            user.id,
+            without_credentials(feed.url),
+            now,
+            title=feed.title,
+            folder=feed.folder,
+            allow_private=user.is_admin,
+            access=stored_access(_with_credentials_of(feed.url, Access())),
+        ).is_new
+    return Imported(added, len(listed.feeds) - added, tuple(listed.notes))
+
+
+def export_feeds(db: Connection, user_id: int) -> str:
+    return write_opml(
+        ListedFeed(each.url, each.title, each.folder or "", each.site_url)
+        for each in list_subscriptions(db, user_id)
+    )
+
+
+def stored_access(access: Access) -> dict[str, object] | None:
+    return asdict(access) if access != Access() else None
+
+
+def _with_credentials_of(url: str, access: Access) -> Access:
+    """`user:password@` is kept apart from the address, which is shown and exported."""
+    parts = urlsplit(url)
+    if access.username or not (parts.username or parts.password):
+        return access
+    return replace(access, username=unquote(parts.username or ""), password=unquote(parts.password or ""))

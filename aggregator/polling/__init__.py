@@ -1,0 +1,1 @@
+"""When to poll, polling, and storing what came."""

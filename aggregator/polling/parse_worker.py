@@ -1,0 +1,47 @@
+"""Parsing one reply, and a child process that does it for each reply on its standard input."""
+
+import logging
+import os
+import resource
+import signal
+from contextlib import suppress
+
+from aggregator.errors import FeedError
+from aggregator.feeds.document import ParsedFeed
+from aggregator.processes.pool import answer_calls
+
+log = logging.getLogger(__name__)
+
+MAX_CPU_SECONDS = 60
+MAX_MEMORY_BYTES = 1_500_000_000
+
+
+def parse_or_explain(body: bytes, url: str, content_type: str) -> ParsedFeed | FeedError:
+    from aggregator.feeds.parsing import parse_feed  # late: most polls have nothing to parse
+
+    try:
+        return parse_feed(body, url, content_type)
+    except FeedError as error:
+        return FeedError(str(error))  # without the traceback, whose frames hold the body
+    except MemoryError:
+        return FeedError("Reading this feed needs more memory than is allowed.")
+    except Exception as error:
+        log.exception("The feed parser failed")
+        return FeedError(f"The parser failed on this feed ({type(error).__name__}).")
+
+
+def serve() -> None:
+    os.nice(5)  # pages come first
+    with suppress(ValueError, OSError):  # the limit may be lower already, or not supported
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    answer_calls(_parse_in_limited_time)
+
+
+def _parse_in_limited_time(body: bytes, url: str, content_type: str) -> ParsedFeed | FeedError:
+    signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)  # its signal ends the process
+    return parse_or_explain(body, url, content_type)
+
+
+if __name__ == "__main__":
+    serve()

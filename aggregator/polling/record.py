@@ -1,0 +1,143 @@
+"""Recording what one poll of a feed found, in the caller's write transaction."""
+
+import hashlib
+from datetime import datetime, timedelta
+from http import HTTPStatus
+
+from aggregator.feeds.document import ParsedFeed
+from aggregator.fetch.messages import Reply, host_of
+from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, freshness, next_poll, retry_after
+from aggregator.settings import Settings
+from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.polling import FeedChanges, PollState, change_feed, poll_state_at
+
+_MAX_VALIDATOR_LENGTH = 1000
+_MAX_ADDRESS_LENGTH = 2000
+
+
+def body_hash(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()[:32]
+
+
+def record_success(
+    db: Connection,
+    settings: Settings,
+    feed: PollState,
+    reply: Reply,
+    parsed: ParsedFeed | None,
+    now: datetime,
+) -> int:
+    """Store the items with the validators that stand for them. Returns how many were new.
+
+    `parsed` is None when the feed has not changed.
+    """
+    moved_to = reply.moved_to if len(reply.moved_to) <= _MAX_ADDRESS_LENGTH else ""
+    already_there = poll_state_at(db, moved_to, feed.owner_id) if moved_to else None
+    if already_there and already_there.id != feed.id and parsed:
+        return _merge(db, settings, feed, already_there, reply, parsed, now)
+    added = _store(db, settings, feed, reply, parsed, now)
+    if already_there:
+        # Merging needs the items, so the next poll must bring them.
+        change_feed(db, feed.id, {"etag": "", "last_modified": "", "body_hash": ""})
+    elif moved_to:
+        # What an administrator allowed does not pass to a host that a public server chose.
+        is_trusted = reply.private or host_of(moved_to) == host_of(feed.url)
+        change_feed(db, feed.id, {"url": moved_to, "allow_private": feed.allow_private and is_trusted})
+    return added
+
+
+def record_failure(
+    db: Connection, settings: Settings, feed: PollState, error: str, reply: Reply | None, now: datetime
+) -> None:
+    asked = timedelta(0)
+    if reply and reply.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        asked = retry_after(reply.headers, now)
+    failures = feed.failures + 1
+    wait = _policy(settings).after_errors(timedelta(seconds=feed.interval_seconds), failures)
+    changes: FeedChanges = {
+        "error": error,
+        "failures": failures,
+        "polled_at": now,
+        "retry_at": now + asked if asked else None,
+        "next_poll_at": max(now + asked, next_poll(now, wait, timedelta(seconds=feed.ttl_seconds))),
+        "retired": reply is not None and reply.status == HTTPStatus.GONE,
+    }
+    change_feed(db, feed.id, changes)
+
+
+def _store(
+    db: Connection,
+    settings: Settings,
+    feed: PollState,
+    reply: Reply,
+    parsed: ParsedFeed | None,
+    now: datetime,
+) -> int:
+    policy = _policy(settings)
+    previous = timedelta(seconds=feed.interval_seconds)
+    interval, ttl, added = policy.after_no_news(previous), timedelta(seconds=feed.ttl_seconds), 0
+    changes: FeedChanges = {}
+    if reply.ok:
+        changes["etag"] = _validator(reply, "etag")
+        changes["last_modified"] = _validator(reply, "last-modified")
+    if parsed:
+        from aggregator.polling.ingest import ingest  # late: most polls have nothing to store
+
+        if added := ingest(db, feed.id, parsed, now).added:
+            interval = policy.after_news(previous, (item.published for item in parsed.items))
+        ttl = min(parsed.ttl or timedelta(0), LONGEST_WAIT)
+        changes |= {
+            "body_hash": body_hash(reply.body),
+            "site_url": parsed.site_url,
+            "icon_url": parsed.icon_url,
+        }
+        if parsed.title:
+            changes["title"] = parsed.title
+    changes |= {
+        "is_private": reply.private,
+        "ttl_seconds": int(ttl.total_seconds()),
+        "interval_seconds": int(interval.total_seconds()),
+        "next_poll_at": next_poll(now, interval, ttl, freshness(reply.headers, now)),
+        "polled_at": now,
+        "succeeded_at": now,
+        "retry_at": None,
+        "error": None,
+        "failures": 0,
+        "retired": False,
+    }
+    change_feed(db, feed.id, changes)
+    return added
+
+
+def _merge(
+    db: Connection,
+    settings: Settings,
+    old: PollState,
+    new: PollState,
+    reply: Reply,
+    parsed: ParsedFeed,
+    now: datetime,
+) -> int:
+    """Both feeds first take in the same reply, so those who move neither miss an item nor get one twice."""
+    from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
+
+    still_followed = fold_double_subscriptions(db, old.id, new.id)
+    added = _store(db, settings, old, reply, parsed, now) if still_followed else 0
+    added = max(added, _store(db, settings, new, reply, parsed, now))
+    if reply.private:
+        change_feed(db, new.id, {"allow_private": True})
+    move_subscriptions(db, old.id, new.id)
+    return added
+
+
+def _validator(reply: Reply, name: str) -> str:
+    value = reply.headers.get(name, "")
+    return value if len(value) <= _MAX_VALIDATOR_LENGTH and value.isprintable() else ""
+
+
+def _policy(settings: Settings) -> IntervalPolicy:
+    polling = settings.polling
+    return IntervalPolicy(
+        shortest=timedelta(minutes=polling.min_interval_minutes),
+        longest=timedelta(minutes=polling.max_interval_minutes),
+    )

@@ -1,0 +1,1 @@
+"""Child processes, pools, and leases between processes."""

@@ -1,0 +1,1 @@
+"""Scoring new items, forming each user's stories, and their corrections."""

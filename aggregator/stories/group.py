@@ -1,0 +1,41 @@
+"""The grouping worker. Its queues are in the database: unscored items, and unlinked entries."""
+
+from collections.abc import Callable
+from threading import Event
+
+from aggregator.processes.leases import leased
+from aggregator.settings import Settings
+from aggregator.store.engine.database import Database
+from aggregator.store.grouping.scoring import count_waiting
+from aggregator.stories.forming import link_waiting
+
+_SECONDS_BETWEEN_TRIES = 0.5
+
+
+def group_items(
+    database: Database,
+    settings: Settings,
+    stop: Event | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    cores: int = 1,
+) -> int:
+    """Work, or wait for another worker, until all is grouped. Returns how many items were scored here."""
+    stop = stop or Event()
+    done = 0
+    while not stop.is_set():
+        with database.read() as db:
+            waiting = count_waiting(db)
+        link_waiting(database, stop)
+        if not waiting:
+            break
+        if progress:
+            progress(done, done + waiting)
+        # The lease only saves work: two workers that score at once still cannot split a story.
+        with leased(database, settings, "scoring") as granted:
+            if granted:
+                from aggregator.stories.score_items import score_next_batch  # NumPy and SciPy
+
+                done += score_next_batch(database, settings, stop, cores)
+        if not granted:
+            stop.wait(_SECONDS_BETWEEN_TRIES)
+    return done

@@ -1,0 +1,142 @@
+"""Why each entry is in its story, and which stories came close. Only the user's own entries are named."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from aggregator.grouping.documents import Document
+from aggregator.grouping.linkage import JOINING
+from aggregator.store.engine.database import Connection
+from aggregator.store.grouping.corrections import list_corrections
+from aggregator.store.grouping.members import members_by_item, members_by_story
+from aggregator.store.grouping.pairs import pairs_among, pairs_touching
+from aggregator.store.reading.stories import Entry, Story, load_stories
+from aggregator.stories.documents import load_documents
+from aggregator.stories.forming import between_entries, latest_rulings
+from aggregator.values import Pair, PairKind
+
+if TYPE_CHECKING:
+    from aggregator.grouping.explanation import Explanation
+
+# A copy is a better reason than any report, and a merge a better one than a report too weak to join.
+_COPY_STRENGTH = 2.0
+_MERGE_STRENGTH = JOINING - 0.001
+
+
+class Label(StrEnum):
+    LEAD = "Lead"
+    SAME_ADDRESS = "Copy by address"
+    SAME_TEXT = "Copy by text"
+    REPORT = "Another report"
+    MERGED = "Merged by you"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    label: Label
+    sentence: str
+    other_id: int | None = None  # the entry that it is compared with
+    explanation: "Explanation | None" = None
+    correction_id: int | None = None
+    updated: bool = False  # its feed issued it again, changed
+
+
+class _Tie(NamedTuple):
+    strength: float
+    cause: Pair | int  # or a correction's id
+
+
+Ties = dict[int, dict[int, _Tie]]
+
+
+def story_reasons(db: Connection, story: Story) -> dict[int, Reason]:
+    """By entry id. Each entry is explained by its strongest tie towards the lead."""
+    entries = {entry.id: entry for entry in (*story.entries, *story.hidden)}
+    reasons = {story.lead.id: Reason(Label.LEAD, _why_it_leads(story))}
+    if len(entries) > 1:
+        by_item = {
+            each.id: each for each in load_documents(db, (entry.item_id for entry in entries.values()))
+        }
+        for key, other, tie in _strongest_tree(_ties(db, story), story.lead.id):
+            ends = sorted((entries[key].item_id, entries[other].item_id))
+            reasons[key] = _reason(tie.cause, entries[other], by_item[ends[0]], by_item[ends[1]])
+    waiting = Reason(Label.REPORT, "Its place in this story is being worked out again.")
+    return {
+        key: replace(reasons.get(key, waiting), updated=entry.edited_at is not None)
+        for key, entry in entries.items()
+    }
+
+
+def merge_candidates(db: Connection, story: Story, limit: int = 8) -> list[Story]:
+    """The user's other stories that scored highest against this one."""
+    own = {entry.item_id for entry in (*story.entries, *story.hidden)}
+    best: dict[int, float] = defaultdict(float)
+    for pair in pairs_touching(db, own):
+        for end in {pair.first, pair.second} - own:
+            best[end] = max(best[end], pair.score)
+    members = sorted(members_by_item(db, story.lead.user_id, best), key=lambda m: (-best[m.item_id], m.id))
+    return load_stories(db, story.lead.user_id, list(dict.fromkeys(m.story_id for m in members))[:limit])
+
+
+def _why_it_leads(story: Story) -> str:
+    if not story.others:
+        return "No other item reports this story."
+    if story.lead.preferred:
+        return "It leads because you prefer its source."
+    return "It leads because no other item has more in common with the rest."
+
+
+def _ties(db: Connection, story: Story) -> Ties:
+    members = {member.item_id: member for member in members_by_story(db, story.lead.user_id, [story.id])}
+    found: dict[tuple[int, int], _Tie] = {}
+    for pair in between_entries(pairs_among(db, members), members):
+        if pair.kind is not PairKind.APART:
+            found[pair.first, pair.second] = _Tie(
+                pair.score if pair.kind is PairKind.REPORT else _COPY_STRENGTH, pair
+            )
+    entry_ids = {member.id for member in members.values()}
+    for ends, correction in latest_rulings(list_corrections(db, story.lead.user_id), entry_ids).items():
+        found[ends] = _Tie(_MERGE_STRENGTH, correction.id)
+    ties: Ties = defaultdict(dict)
+    for (first, second), tie in found.items():
+        ties[first][second] = ties[second][first] = tie
+    return ties
+
+
+def _strongest_tree(ties: Mapping[int, Mapping[int, _Tie]], root: int) -> Iterator[tuple[int, int, _Tie]]:
+    """Each entry that can be reached, with the one it is reached from: Prim's algorithm."""
+    reached: set[int] = set()
+    queue = [(0.0, root, root)]
+    while queue:
+        _, key, other = heapq.heappop(queue)
+        if key not in reached:
+            reached.add(key)
+            if key != root:
+                yield key, other, ties[key][other]
+            for neighbour, tie in ties[key].items():
+                heapq.heappush(queue, (-tie.strength, neighbour, key))
+
+
+def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) -> Reason:
+    # These bring in NumPy, which lists and commands do without.
+    from aggregator.grouping.copies.checks import MIN_RESEMBLANCE, text_overlap
+    from aggregator.grouping.explanation import explain
+
+    if isinstance(cause, int):
+        return Reason(Label.MERGED, "You merged these stories.", other.id, correction_id=cause)
+    if cause.kind is PairKind.SAME_ADDRESS:
+        return Reason(
+            Label.SAME_ADDRESS, f"It leads to the same article as the item from {other.source}.", other.id
+        )
+    if cause.kind is PairKind.SAME_TEXT:
+        resemblance, containment = text_overlap(cause)
+        if resemblance >= MIN_RESEMBLANCE:
+            sentence = f"It shares {resemblance:.0%} of its wording with the item from {other.source}."
+        else:
+            sentence = f"This or the item from {other.source} is an excerpt of the other ({containment:.0%})."
+        return Reason(Label.SAME_TEXT, sentence, other.id)
+    explanation = explain(replace(cause, first=first.id, second=second.id), first, second)
+    return Reason(Label.REPORT, explanation.sentence, other.id, explanation)

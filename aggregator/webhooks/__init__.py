@@ -1,0 +1,1 @@
+"""Announcing stories to other programs."""

@@ -1,0 +1,99 @@
+"""Announcing new stories to webhooks, each once, and trying again when a call fails."""
+
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from threading import Event
+
+from aggregator.errors import FetchError, InputError, NotFoundError
+from aggregator.processes.leases import leased
+from aggregator.settings import Settings
+from aggregator.store.accounts.users import User, get_user
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.outputs import webhooks
+from aggregator.store.outputs.fresh import entry_ids_after, grouped_up_to
+from aggregator.store.outputs.webhooks import Call, Webhook, get_webhook, update_webhook
+from aggregator.store.reading.rule_actions import matching
+from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
+from aggregator.webhooks.messages import post, story_body
+
+RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, 1440))
+MAX_WAITING = 1000  # calls; later entries are looked at when there is room again
+_ENTRIES_AT_ONCE = 500
+_CALLS_AT_ONCE = 50
+_SECONDS_A_TURN = 10
+
+
+def call_webhooks(database: Database, settings: Settings, now: datetime, stop: Event | None = None) -> None:
+    stop, started = stop or Event(), time.monotonic()
+    with database.read() as db:
+        busy = webhooks.webhooks_with_work(db, now)
+    for user_id, webhook_id in busy:
+        if stop.is_set():
+            return
+        # The webhook may have been deleted since.
+        with suppress(NotFoundError), leased(database, settings, f"webhook {webhook_id}") as granted:
+            if not granted:
+                continue
+            _queue_new_stories(database, user_id, webhook_id, now)
+            with database.read() as db:
+                webhook, owner = get_webhook(db, user_id, webhook_id), get_user(db, user_id)
+                calls = webhooks.due_calls(db, webhook_id, now, _CALLS_AT_ONCE)
+            turn_ends = time.monotonic() + _SECONDS_A_TURN
+            for call in calls:
+                # Receivers refuse a stale timestamp, and earlier calls may have been slow.
+                moment = now + timedelta(seconds=time.monotonic() - started)
+                succeeded = _make_call(database, settings, owner, webhook, call, moment)
+                if not succeeded or stop.is_set() or time.monotonic() > turn_ends:
+                    break
+
+
+def _queue_new_stories(database: Database, user_id: int, webhook_id: int, now: datetime) -> None:
+    with database.read() as db:
+        webhook, up_to = get_webhook(db, user_id, webhook_id), grouped_up_to(db, user_id, now)
+        later = entry_ids_after(db, user_id, webhook.seen_up_to, _ENTRIES_AT_ONCE)
+        arrived = load_entries(db, user_id, [entry_id for entry_id in later if entry_id <= up_to])
+        if not arrived or webhook.waiting >= MAX_WAITING:
+            return
+        announced = webhooks.announced_story_ids(db, webhook_id, (entry.story_id for entry in arrived))
+        try:
+            stories, problem = _matching_stories(db, webhook, arrived, announced), webhook.problem
+        except InputError as error:
+            stories, problem = [], str(error)
+    members = [entry.id for story in stories for entry in (*story.entries, *story.hidden)]
+    late = [entry.id for entry in arrived if entry.story_id in announced]
+    with database.write() as db:
+        get_webhook(db, user_id, webhook_id)
+        webhooks.remember_announced(db, webhook_id, members + late)
+        webhooks.add_calls(db, webhook_id, [story_body(story, now) for story in stories], now)
+        update_webhook(db, webhook_id, seen_up_to=arrived[-1].id, problem=problem)
+
+
+def _matching_stories(
+    db: Connection, webhook: Webhook, arrived: list[Entry], announced: set[int]
+) -> list[Story]:
+    found = [entry for entry in arrived if not entry.hidden and entry.story_id not in announced]
+    if condition := webhook.condition:
+        found = matching(db, condition, found)
+    stories = load_stories(db, webhook.user_id, [entry.story_id for entry in found])
+    return [story for story in stories if not story.muted and not story.late]
+
+
+def _make_call(
+    database: Database, settings: Settings, owner: User, webhook: Webhook, call: Call, now: datetime
+) -> bool:
+    try:
+        post(settings, owner, webhook, call.message_id, call.body, now)
+    except FetchError as error:
+        with database.write() as db:
+            if call.attempts < len(RETRY_DELAYS):
+                webhooks.retry_call(db, call, now + RETRY_DELAYS[call.attempts])
+            else:
+                webhooks.drop_call(db, call)
+            webhooks.hold_calls(db, webhook.id, now + RETRY_DELAYS[0])
+            update_webhook(db, webhook.id, problem=str(error))
+        return False
+    with database.write() as db:
+        webhooks.drop_call(db, call)
+        update_webhook(db, webhook.id, delivered_at=now, problem="")
+    return True

@@ -1,0 +1,61 @@
+"""What a webhook is sent, signed as the Standard Webhooks specification says."""
+
+import hmac
+import json
+from base64 import b64decode, b64encode
+from datetime import datetime
+
+from aggregator.clock import iso_time
+from aggregator.fetch.messages import Request
+from aggregator.reading.source_names import public_name
+from aggregator.settings import Settings
+from aggregator.store.accounts.users import User
+from aggregator.store.outputs.webhooks import Webhook
+from aggregator.store.reading.stories import Story
+
+TIMEOUT_SECONDS = 10
+
+
+def story_body(story: Story, now: datetime) -> str:
+    items = [
+        {
+            "id": entry.id,
+            "source": public_name(entry.source),
+            "title": entry.title,
+            "url": entry.url,
+            "published": iso_time(entry.published_at),
+        }
+        for entry in story.entries
+    ]
+    lead = story.lead
+    data = {"id": story.id, "title": lead.title, "url": lead.url, "summary": lead.summary, "items": items}
+    return json.dumps({"type": "story.new", "timestamp": iso_time(now), "data": data})
+
+
+def ping_body(now: datetime) -> str:
+    return json.dumps({"type": "ping", "timestamp": iso_time(now), "data": {}})
+
+
+def post(
+    settings: Settings, owner: User, webhook: Webhook, message_id: str, body: str, now: datetime
+) -> None:
+    """Raises FetchError unless the receiver answers with a 2xx status."""
+    from aggregator.fetch.client import fetcher_for
+
+    timestamp = str(int(now.timestamp()))
+    key = b64decode(webhook.secret.removeprefix("whsec_"))
+    signature = b64encode(hmac.digest(key, f"{message_id}.{timestamp}.{body}".encode(), "sha256")).decode()
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{signature}",
+    }
+    request = Request(
+        webhook.url,
+        allow_private=owner.is_admin,
+        headers=headers,
+        body=body.encode(),
+        timeout=TIMEOUT_SECONDS,
+    )
+    fetcher_for(settings).fetch(request).require_success()

@@ -1,0 +1,48 @@
+import subprocess
+import sys
+from datetime import timedelta
+
+from aggregator.background.scheduler import Load
+from aggregator.background.tasks import TASKS
+from aggregator.clock import utc_now
+from aggregator.stories.group import group_items
+
+
+def load_of(name, database, settings):
+    [task] = (task for task in TASKS if task.name == name)
+    with database.read() as db:
+        return task.load(db, settings)
+
+
+def test_with_nothing_to_do_only_pruning_starts_a_process(database, settings, make):
+    make.user()
+    assert [task.name for task in TASKS if load_of(task.name, database, settings) is Load.HEAVY] == ["prune"]
+
+
+def test_a_poll_gets_a_process_only_when_it_is_large(database, settings, make):
+    alice = make.user()
+    make.feed(alice)
+    assert load_of("poll", database, settings) is Load.LIGHT
+    for _ in range(20):
+        make.feed(alice)
+    assert load_of("poll", database, settings) is Load.HEAVY
+
+
+def test_grouping_waits_for_a_large_poll_but_not_for_long(database, settings, make):
+    alice = make.user()
+    feed = make.feed(alice)
+    make.item(feed, arrived=utc_now())
+    assert load_of("group", database, settings) is Load.HEAVY
+
+    for _ in range(20):
+        make.feed(alice)
+    assert load_of("group", database, settings) is Load.NONE
+
+    group_items(database, settings)
+    make.item(feed, arrived=utc_now() - timedelta(minutes=5))
+    assert load_of("group", database, settings) is Load.HEAVY
+
+
+def test_looking_for_work_imports_nothing_heavy():
+    program = "import sys, aggregator.jobs.tasks; print(*{'numpy', 'lxml', 'httpx'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

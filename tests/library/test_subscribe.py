@@ -1,0 +1,143 @@
+from functools import partial
+
+import pytest
+
+from aggregator.errors import FeedError, FetchError
+from aggregator.fetch.client import Fetcher
+from aggregator.fetch.messages import Access, Limits
+from aggregator.library.subscribe import add_feed, export_feeds, import_feeds
+from aggregator.store.feeds.polling import feeds_to_poll, poll_states
+from aggregator.store.reading.stories import every_entry
+from tests.support.factory import NOON
+from tests.support.http import Server, redirect, reply, rss
+
+
+def page(*feeds):
+    links = "".join(f'<link rel="alternate" type="application/rss+xml" href="{url}">' for url in feeds)
+    return reply(
+        f"<html><head>{links}</head><body>Hello</body></html>", headers={"Content-Type": "text/html"}
+    )
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def admin(make):
+    return make.user(is_admin=True)
+
+
+@pytest.fixture
+def add(database, settings, admin):
+    return partial(add_feed, database, settings, admin, now=NOON)
+
+
+def stored_feeds(database):
+    with database.read() as db:
+        return list(poll_states(db, [feed.id for feed in feeds_to_poll(db, None)]).values())
+
+
+def test_feed_is_readable_after_one_request(add, server, database, admin):
+    url = server.add("/feed", rss("One", "Two"))
+
+    added = add(url)
+
+    assert (added.url, added.title, added.already, len(server.requests)) == (url, "Example News", False, 1)
+    assert add(url).already
+    with database.read() as db:
+        assert sum(map(len, every_entry(db, admin.id))) == 2
+
+
+def test_address_with_no_scheme_falls_back_to_http(add, server):
+    url = server.add("/feed", rss("One"))
+
+    assert add(url.removeprefix("http://")).url == url
+
+
+def test_site_leads_to_its_feed_at_its_permanent_address(add, server):
+    url = server.add("/new", rss("One"))
+    server.add("/old", redirect(url, 301))
+
+    assert add(server.add("/", page("old"))).url == url
+
+
+def test_site_that_names_no_working_feed_is_tried_at_the_usual_places(add, server):
+    url = server.add("/atom.xml", rss("One"))
+
+    assert add(server.add("/blog/", page("/gone"))).url == url
+
+
+def test_several_feeds_mean_a_choice(add, server, database):
+    urls = [server.add(path, rss("One")) for path in ("/news", "/sport")]
+    site = server.add("/", page(*urls))
+
+    assert [feed.url for feed in add(site).feeds] == urls
+    assert stored_feeds(database) == []
+    assert add(site, pick=2).url == urls[1]
+
+
+def test_failures_say_why_and_subscribe_to_nothing(add, server, database):
+    with pytest.raises(FeedError, match="No working feed"):
+        add(server.add("/", page()))
+    with pytest.raises(FeedError, match="cut off"):
+        add(server.add("/cut", rss("One")[:-30]))
+    with pytest.raises(FetchError, match="HTTP 404"):
+        add(server.url("/missing"))
+    assert stored_feeds(database) == []
+
+
+def test_only_an_administrator_reaches_a_private_address(database, settings, make, server):
+    url, user = server.add("/feed", rss("One")), make.user()
+
+    with pytest.raises(FetchError, match="private"):
+        add_feed(database, settings, user, url, NOON)
+    with database.write() as db:
+        import_feeds(db, user, url.encode(), NOON)
+
+    assert server.requests == []
+    assert [feed.allow_private for feed in stored_feeds(database)] == [False]
+
+
+def test_public_page_cannot_lead_an_administrator_to_a_private_address(add, server):
+    fetcher = Fetcher(Limits(timeout=5), is_public=lambda address: str(address) == "127.0.0.1")
+    with Server("127.0.0.2") as private:
+        site = server.add("/", page(private.add("/feed", rss("One"))))
+
+        with pytest.raises(FeedError):
+            add(site, fetcher=fetcher)
+
+        assert private.requests == []
+
+
+def test_password_in_an_address_is_used_but_never_shown(add, server, database, admin):
+    url = server.add("/feed", rss("One"))
+
+    added = add(url.replace("//", "//jo:s%40cret@"))
+
+    assert added.url == url
+    assert server.requests[0].headers["authorization"] == "Basic am86c0BjcmV0"
+    assert stored_feeds(database)[0].access["password"] == "s@cret"
+    with database.read() as db:
+        assert "cret" not in export_feeds(db, admin.id)
+
+
+def test_secrets_do_not_follow_a_page_to_another_server(add, server, database):
+    with Server("127.0.0.2") as other:
+        site = server.add("/", page(other.add("/feed", rss("One"))))
+
+        add(site, access=Access("jo", "secret", {"X-Key": "secret"}))
+
+        assert not other.requests[0].headers.keys() & {"authorization", "x-key"}
+    assert stored_feeds(database)[0].access is None
+
+
+def test_import_counts_and_makes_no_request(database, admin, server):
+    first, second = server.url("/a"), server.url("/b")
+    with database.write() as db:
+        import_feeds(db, admin, first.encode(), NOON)
+        imported = import_feeds(db, admin, f"{first}\n{second}\n{second}".encode(), NOON)
+
+    assert (imported.added, imported.already, len(imported.notes), server.requests) == (1, 1, 1, [])

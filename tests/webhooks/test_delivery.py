@@ -1,0 +1,124 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+import standardwebhooks
+
+from aggregator.clock import utc_now
+from aggregator.search.rules import Condition, Field
+from aggregator.store.grouping.members import mark_linked
+from aggregator.store.outputs.webhooks import create_webhook, list_webhooks
+from aggregator.webhooks.delivery import RETRY_DELAYS, call_webhooks
+from tests.support.http import Server, in_turn, reply
+from tests.support.web import serving
+
+
+@pytest.fixture
+def receiver():
+    with Server() as server:
+        server.add("/hook", reply(status=200))
+        yield server
+
+
+@pytest.fixture
+def alice(make):
+    return make.user("alice", is_admin=True)
+
+
+def hook_up(database, user, receiver, pattern=""):
+    with database.write() as db:
+        return create_webhook(db, user.id, receiver.url("/hook"), Condition(Field.TITLE, pattern))
+
+
+def state(database, user):
+    with database.read() as db:
+        return list_webhooks(db, user.id)[0]
+
+
+def verified(webhook, seen):
+    return standardwebhooks.Webhook(webhook.secret).verify(seen.body, seen.headers)
+
+
+def test_matching_story_is_announced_once_and_signed(database, settings, make, alice, receiver):
+    feed = make.feed(alice)
+    older = make.item(feed, "Harbour of old")
+    webhook = hook_up(database, alice, receiver, "harbour")
+    reports = [make.item(feed, "New quay"), make.item(feed, "Harbour opens")]
+    make.story(alice, *reports)
+    make.item(feed, "Goal")
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: call_webhooks(database, settings, utc_now()), range(3)))
+
+    make.story(alice, older, *reports, make.item(feed, "Harbour again"))
+    call_webhooks(database, settings, utc_now())
+
+    (seen,) = receiver.requests
+    event = verified(webhook, seen)
+    assert (event["type"], event["data"]["title"]) == ("story.new", "New quay")
+    assert [item["id"] for item in event["data"]["items"]] == reports
+    assert {item["source"] for item in event["data"]["items"]} == {"paper1.example.org"}
+
+
+def test_entry_waits_until_it_is_grouped(database, settings, make, alice, receiver):
+    hook_up(database, alice, receiver)
+    entry = make.item(make.feed(alice), published=utc_now())
+    call_webhooks(database, settings, utc_now())
+    assert receiver.requests == []
+
+    with database.write() as db:
+        mark_linked(db, [entry])
+    call_webhooks(database, settings, utc_now())
+    assert len(receiver.requests) == 1
+
+
+def test_failed_call_is_repeated_and_holds_no_other_up_for_long(database, settings, make, alice, receiver):
+    receiver.add("/hook", in_turn(reply(status=500), reply(status=500), reply(status=200)))
+    hook_up(database, alice, receiver)
+    feed, now = make.feed(alice), utc_now()
+    make.item(feed), make.item(feed)
+
+    call_webhooks(database, settings, now)
+    call_webhooks(database, settings, now + timedelta(seconds=5))
+    assert len(receiver.requests) == 1 and "500" in state(database, alice).problem
+
+    for minutes in (3, 6, 12):
+        call_webhooks(database, settings, now + timedelta(minutes=minutes))
+    first, second, other, third = ((seen.headers["webhook-id"], seen.body) for seen in receiver.requests)
+    assert first == second == third != other
+    assert (state(database, alice).problem, state(database, alice).waiting) == ("", 0)
+
+
+def test_call_is_given_up_in_the_end(database, settings, make, alice, receiver):
+    receiver.add("/hook", reply(status=500))
+    hook_up(database, alice, receiver)
+    make.item(make.feed(alice))
+
+    for days in range(0, 20, 2):
+        call_webhooks(database, settings, utc_now() + timedelta(days=days))
+
+    assert len(receiver.requests) == len(RETRY_DELAYS) + 1
+
+
+def test_only_an_administrator_reaches_a_private_address(database, settings, make, receiver):
+    bob = make.user("bob")
+    hook_up(database, bob, receiver)
+    make.item(make.feed(bob))
+
+    call_webhooks(database, settings, utc_now())
+
+    assert receiver.requests == [] and "private" in state(database, bob).problem
+
+
+def test_webhook_is_added_tested_and_deleted_in_the_settings(database, settings, alice, receiver):
+    path = "/settings/outputs/webhooks"
+    with serving(settings, database) as site:
+        client = site.client()
+        assert client.submit(path, url="file:///hook").status_code == 400
+        assert client.submit(path, url=receiver.url("/hook"), pattern="(", is_regex=True).status_code == 400
+        page = client.submit(path, follow=True, url=receiver.url("/hook"), pattern="harbour").text
+        webhook = state(database, alice)
+
+        client.submit(f"{path}/{webhook.id}/test")
+        assert webhook.secret in page and verified(webhook, receiver.requests[0])["type"] == "ping"
+
+        assert webhook.secret not in client.submit(f"{path}/{webhook.id}/delete", follow=True).text
