@@ -17,7 +17,7 @@ from aggregator import __version__
 from aggregator.cli.invocation import Invocation
 from aggregator.errors import AggregatorError
 
-# Each is a module here with a Typer called `app`, imported only when its command is run.
+# Each is a module in `commands` with a Typer called `app`, imported only when its command is run.
 COMMANDS = (
     "serve",
     "feeds",
@@ -49,7 +49,7 @@ class LazyCommands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        commands = import_module(f"aggregator.cli.{cmd_name.replace('-', '_')}").app
+        commands = import_module(f"aggregator.cli.commands.{cmd_name.replace('-', '_')}").app
         command = typer.main.get_command(commands)
         command.name = cmd_name
         return command

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from fastapi import FastAPI
 
@@ -12,10 +12,10 @@ from aggregator.store.accounts.signing_keys import load_signer
 from aggregator.store.accounts.users import ensure_first_user
 from aggregator.store.engine.database import Database
 from aggregator.web import routes
+from aggregator.web.access.gate import Gate
+from aggregator.web.access.throttle import Throttle
+from aggregator.web.access.visitor import StrangerError, send_to_sign_in
 from aggregator.web.error_pages import add_error_pages
-from aggregator.web.gate import Gate
-from aggregator.web.throttle import Throttle
-from aggregator.web.visitor import StrangerError, send_to_sign_in
 
 
 def create_app(
@@ -31,7 +31,7 @@ def create_app(
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)
-    for module in iter_modules(routes.__path__):
-        # `include_router` would analyse every route a second time, and match through another layer.
-        app.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
+    for module in walk_packages(routes.__path__, f"{routes.__name__}."):
+        if not module.ispkg:
+            app.include_router(import_module(module.name).router)
     return app

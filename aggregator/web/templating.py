@@ -9,7 +9,7 @@ from markupsafe import Markup
 from aggregator.reading.source_names import short_source
 from aggregator.resources import TEMPLATES
 from aggregator.web.assets import asset_path
-from aggregator.web.story_rows import story_rows
+from aggregator.web.reading.story_rows import story_rows
 from aggregator.web.wording import others_label, plural
 
 _HUES = 8

@@ -12,9 +12,9 @@ from aggregator.clock import utc_now
 from aggregator.store.accounts.management import password_hash, set_password
 from aggregator.store.accounts.sessions import find_session, start_session
 from aggregator.store.accounts.users import ensure_first_user
+from aggregator.web.access.visitor import SESSION_COOKIE
 from aggregator.web.app import create_app
 from aggregator.web.server import build_server, listen
-from aggregator.web.visitor import SESSION_COOKIE
 
 PASSWORD = "correct horse"
 _HASHED = hash_password(PASSWORD)

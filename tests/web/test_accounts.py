@@ -8,8 +8,14 @@ from aggregator.store.accounts.app_passwords import create_app_password
 from aggregator.store.accounts.management import password_hash, user_called
 from aggregator.store.accounts.sessions import IDLE_LIMIT, list_sessions, start_session
 from aggregator.store.engine.statistics import statistics
-from aggregator.web.throttle import FOR_ACCOUNT, FOR_ACCOUNT_FROM_ADDRESS, FROM_ADDRESS, WINDOW, Throttle
-from aggregator.web.visitor import SESSION_COOKIE
+from aggregator.web.access.throttle import (
+    FOR_ACCOUNT,
+    FOR_ACCOUNT_FROM_ADDRESS,
+    FROM_ADDRESS,
+    WINDOW,
+    Throttle,
+)
+from aggregator.web.access.visitor import SESSION_COOKIE
 from tests.support.factory import NOON
 from tests.support.web import PASSWORD, log_in, serving
 

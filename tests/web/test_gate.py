@@ -11,7 +11,7 @@ import pytest
 
 from aggregator.settings import ServerSettings
 from aggregator.store.accounts.app_passwords import create_app_password
-from aggregator.web.gate import MAX_BODY_MEGABYTES
+from aggregator.web.access.gate import MAX_BODY_MEGABYTES
 from tests.support.factory import NOON
 from tests.support.web import PASSWORD, Client, log_in, serving
 

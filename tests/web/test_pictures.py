@@ -10,7 +10,7 @@ from aggregator.feeds.sanitising import sanitise
 from aggregator.polling.poll import poll_feeds
 from aggregator.signing import Signer
 from aggregator.web.assets import load_asset
-from aggregator.web.pictures import PictureProxy
+from aggregator.web.reading.pictures import PictureProxy
 from tests.support.http import Server, reply, rss
 from tests.support.pages import HTML
 from tests.support.reading import document

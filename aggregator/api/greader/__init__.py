@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter
 
-from aggregator.api.greader import items, login, marks, subscriptions
+from aggregator.api.greader import items, login, subscriptions
+from aggregator.api.greader import state as marks
 
 _FRESHRSS_BASE = "/api/greader.php"
 BASES = ("", _FRESHRSS_BASE)

@@ -17,9 +17,9 @@ from aggregator.digest.smtp import MailError
 from aggregator.errors import InputError
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs.digests import Plan, get_digest, get_outgoing
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
-from aggregator.web.visitor import Reader
 
 PAGE = "/settings/digest"
 MIN_LENGTH, MAX_LENGTH = 5, 100

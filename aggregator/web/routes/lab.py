@@ -11,8 +11,8 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.reading.search import search
 from aggregator.store.reading.stories import Entry, get_entry
 from aggregator.store.reading.views import View, list_stories
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import render
-from aggregator.web.visitor import Reader
 
 if TYPE_CHECKING:
     from aggregator.comsemrel import Item

@@ -9,7 +9,7 @@ from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.store.accounts.management import has_accounts
 from aggregator.store.engine.statistics import statistics
-from aggregator.web.visitor import identify
+from aggregator.web.access.visitor import identify
 
 _MEANINGS = {
     "users": "Accounts.",

@@ -19,8 +19,8 @@ from aggregator.store.outputs.output_feeds import (
     revoke_output_feed,
 )
 from aggregator.store.reading.tags import list_tags, tag_name
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 from aggregator.webhooks.messages import ping_body, post
 
 PAGE = "/settings/outputs"

@@ -5,7 +5,7 @@ from aggregator.store.feeds.pictures import postpone_icon, save_icon
 from aggregator.store.reading.state import mark_stories_read
 from aggregator.store.reading.tags import add_tag
 from aggregator.stories.corrections import merge
-from aggregator.web.pictures import SIGNATURE_PURPOSE, signed_text
+from aggregator.web.reading.pictures import SIGNATURE_PURPOSE, signed_text
 from tests.support.walk import Access, Route
 
 

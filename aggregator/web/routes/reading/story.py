@@ -13,13 +13,13 @@ from aggregator.store.reading.state import mark_stories_read
 from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
 from aggregator.store.reading.views import Cursor, View, list_stories
-from aggregator.web.articles import Text, load_article
+from aggregator.web.access.signatures import AppSigner
+from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
-from aggregator.web.pictures import PictureProxy
+from aggregator.web.reading.articles import Text, load_article
+from aggregator.web.reading.pictures import PictureProxy
+from aggregator.web.reading.story_lists import led_from_within, scope_query, scoped_view
 from aggregator.web.rendering import redirect, render
-from aggregator.web.signatures import AppSigner
-from aggregator.web.story_lists import led_from_within, scope_query, scoped_view
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

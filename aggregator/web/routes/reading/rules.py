@@ -12,8 +12,8 @@ from aggregator.reading.rules import Preview, apply_to_stored, bring_back_unmute
 from aggregator.search.rules import Action, Condition, Field, Rule
 from aggregator.store.engine.database import Database
 from aggregator.store.reading.rules import delete_rule, get_rule, list_rules, save_rule
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 from aggregator.web.wording import plural
 
 router = APIRouter()

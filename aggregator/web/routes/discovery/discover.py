@@ -13,10 +13,10 @@ from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
 from aggregator.store.feeds.subscribing import subscribe
 from aggregator.values.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
+from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.routes.transfer import Upload
-from aggregator.web.visitor import Reader
+from aggregator.web.routes.feeds.transfer import Upload
 from aggregator.web.wording import plural
 
 router = APIRouter()

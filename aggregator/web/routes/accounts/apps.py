@@ -11,8 +11,8 @@ from aggregator.store.accounts.app_passwords import (
     list_app_passwords,
     revoke_app_password,
 )
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 
 PAGE = "/settings/apps"
 

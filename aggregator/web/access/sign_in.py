@@ -12,9 +12,9 @@ from aggregator.store.accounts.management import password_hash, user_called
 from aggregator.store.accounts.sessions import start_session
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection, Database
+from aggregator.web.access.throttle import Throttle
+from aggregator.web.access.visitor import SESSION_COOKIE
 from aggregator.web.paths import root_of
-from aggregator.web.throttle import Throttle
-from aggregator.web.visitor import SESSION_COOKIE
 from aggregator.web.wording import plural
 
 # The most that browsers allow. The server ends an idle session long before.

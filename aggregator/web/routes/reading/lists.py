@@ -13,12 +13,12 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.stories import Story, newest_entry_id
 from aggregator.store.reading.views import Cursor, View, front_page, list_stories
+from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import Navigation, load_navigation
 from aggregator.web.paths import root_of
-from aggregator.web.pictures import PictureProxy
+from aggregator.web.reading.pictures import PictureProxy
+from aggregator.web.reading.story_lists import Listing, led_from_within, scope_query
 from aggregator.web.rendering import render
-from aggregator.web.story_lists import Listing, led_from_within, scope_query
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

@@ -8,9 +8,9 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
 from aggregator.fetch.messages import Access, Request
 from aggregator.store.feeds.pictures import get_publisher, load_icon
-from aggregator.web.pictures import SIGNATURE_PURPOSE, signed_text
-from aggregator.web.signatures import AppSigner
-from aggregator.web.visitor import Reader
+from aggregator.web.access.signatures import AppSigner
+from aggregator.web.access.visitor import Reader
+from aggregator.web.reading.pictures import SIGNATURE_PURPOSE, signed_text
 
 router = APIRouter()
 

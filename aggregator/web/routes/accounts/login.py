@@ -7,10 +7,10 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.store.accounts.sessions import end_session
+from aggregator.web.access.sign_in import check_password, set_cookie, sign_in
+from aggregator.web.access.visitor import SESSION_COOKIE, Reader, guard_forms, identify
 from aggregator.web.paths import local_path
 from aggregator.web.rendering import redirect, render
-from aggregator.web.sign_in import check_password, set_cookie, sign_in
-from aggregator.web.visitor import SESSION_COOKIE, Reader, guard_forms, identify
 
 # Ties the form to one browser, so that another site cannot sign a reader in to an account of its own.
 _FORM_COOKIE = "aggregator_login"

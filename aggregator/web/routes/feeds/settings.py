@@ -18,10 +18,10 @@ from aggregator.store.feeds.address import change_address
 from aggregator.store.feeds.polling import PollState, change_feed, poll_states
 from aggregator.store.feeds.subscribing import change_subscription, set_access
 from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Admin, Reader
 from aggregator.web.wording import plural
 
 router = APIRouter(prefix="/feeds/{subscription_id:int}")

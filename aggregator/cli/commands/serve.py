@@ -20,8 +20,8 @@ def serve(
     from aggregator.background.scheduler import Scheduler
     from aggregator.background.tasks import TASKS
     from aggregator.store.accounts.management import has_accounts
+    from aggregator.web.access.gate import is_loopback
     from aggregator.web.app import create_app
-    from aggregator.web.gate import is_loopback
     from aggregator.web.server import build_server, listen
 
     call = invocation(context)

@@ -9,10 +9,10 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.store.accounts.users import save_preferences
 from aggregator.values import Strictness
 from aggregator.values.preferences import Layout, Theme
+from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

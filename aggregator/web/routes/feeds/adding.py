@@ -10,11 +10,11 @@ from aggregator.errors import FeedError, FetchError, InputError
 from aggregator.fetch.messages import Access
 from aggregator.library.subscribe import Choice, add_feed
 from aggregator.store.feeds.subscribing import subscribe
+from aggregator.web.access.visitor import Reader
 from aggregator.web.feed_forms import NewFeedForm
 from aggregator.web.rendering import redirect, render
 from aggregator.web.starter_packs import STARTER_PACKS
 from aggregator.web.templating import templates
-from aggregator.web.visitor import Reader
 from aggregator.web.wording import plural
 
 router = APIRouter()

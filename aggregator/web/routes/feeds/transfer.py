@@ -10,8 +10,8 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.library.starred import export_starred, import_starred
 from aggregator.library.subscribe import export_feeds, import_feeds
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

@@ -12,9 +12,9 @@ from aggregator.search.query import parse_query, tidy_query
 from aggregator.store.reading.saved_searches import delete_saved_search, list_saved_searches, save_search
 from aggregator.store.reading.search import Hit, Place, search
 from aggregator.store.reading.stories import Story, newest_entry_id
+from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

@@ -13,7 +13,7 @@ from aggregator.store.items.items import load_bodies
 from aggregator.store.links.item_pages import full_texts
 from aggregator.store.reading.stories import Entry
 from aggregator.values import Enclosure
-from aggregator.web.pictures import PictureProxy
+from aggregator.web.reading.pictures import PictureProxy
 
 # With neither, the subscription decides.
 Text = Literal["feed", "full"] | None

@@ -14,10 +14,10 @@ from aggregator.store.feeds.polling import change_feed
 from aggregator.store.feeds.subscribing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, by_folder, list_subscriptions
 from aggregator.values import FeedGrouping
+from aggregator.web.access.visitor import Reader
 from aggregator.web.feed_forms import Name
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 from aggregator.web.wording import plural
 
 router = APIRouter()

@@ -12,9 +12,9 @@ from aggregator.settings import Settings
 from aggregator.store.accounts.management import rename_user, set_password
 from aggregator.store.accounts.sessions import end_session, end_sessions, list_sessions
 from aggregator.store.accounts.users import User
+from aggregator.web.access.sign_in import check_password, sign_in
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
-from aggregator.web.sign_in import check_password, sign_in
-from aggregator.web.visitor import Reader
 
 PAGE = "/settings/account"
 # In order: each browser also claims to be those after it.

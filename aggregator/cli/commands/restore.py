@@ -2,7 +2,7 @@ from pathlib import Path
 
 import typer
 
-from aggregator.cli.backup import database_file
+from aggregator.cli.commands.backup import database_file
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.clock import utc_now

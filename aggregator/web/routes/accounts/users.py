@@ -11,8 +11,8 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.store.accounts import management as accounts
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import User, list_users
+from aggregator.web.access.visitor import Admin
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Admin
 
 PAGE = "/admin/users"
 

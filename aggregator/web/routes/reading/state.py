@@ -17,11 +17,11 @@ from aggregator.store.reading import state as marks
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
 from aggregator.store.reading.tags import set_story_tags
 from aggregator.store.reading.views import View, count_arrivals
+from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import unread_counts
 from aggregator.web.paths import Back, wants_json
+from aggregator.web.reading.story_lists import scoped_view
 from aggregator.web.rendering import redirect
-from aggregator.web.story_lists import scoped_view
-from aggregator.web.visitor import Reader
 from aggregator.web.wording import plural
 
 router = APIRouter()

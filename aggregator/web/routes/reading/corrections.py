@@ -10,9 +10,9 @@ from aggregator.store.reading.state import mark_stories_unread
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.stories import corrections
+from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

@@ -10,8 +10,8 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.discovery.overlap import COVERED, ENOUGH_STORIES, Coverage, measure_coverage
 from aggregator.store.discovery.coverage import first_reports
 from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import render
-from aggregator.web.visitor import Reader
 
 router = APIRouter()
 

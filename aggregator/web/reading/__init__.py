@@ -1,0 +1,1 @@
+"""Stories and articles, made ready for a page."""
