@@ -15,7 +15,7 @@ from aggregator.api.sync import SyncAccount, SyncItem
 from aggregator.clock import utc_now
 from aggregator.store.feeds.subscriptions import Subscription, by_folder
 from aggregator.store.reading import sync
-from aggregator.store.reading.state import star_entries, unstar_entries
+from aggregator.store.reading.read_state import star_entries, unstar_entries
 from aggregator.store.reading.sync_icons import icon_images
 
 VERSION = 3

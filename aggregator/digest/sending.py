@@ -21,7 +21,7 @@ from aggregator.store.engine.database import Connection, Database
 from aggregator.store.outputs import digests
 from aggregator.store.outputs.digest_memory import remember_sent
 from aggregator.store.outputs.digests import Digest, Outgoing, get_digest, get_outgoing, save_digest
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 30, 60, 120, 240))
 # A digest this late follows downtime, so the feeds get a few minutes to be polled first.

@@ -13,7 +13,7 @@ from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.items.imported import add_imported, entry_traces, starred_entry_ids
 from aggregator.store.items.items import load_bodies
-from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.stories import Entry, load_entries, newest_entry_id
 from aggregator.store.reading.tags import MAX_TAG_LENGTH, add_tag, tags_of
 from aggregator.values.starred import StarredItem, Trace, same_items

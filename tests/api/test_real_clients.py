@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import get_story
 from tests.support.factory import NOON
 from tests.support.sync import App

@@ -11,7 +11,7 @@ from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.grouping.members import mark_linked
 from aggregator.store.outputs.output_feeds import list_output_feeds
-from aggregator.store.reading.state import mute_stories, star_entries
+from aggregator.store.reading.read_state import mute_stories, star_entries
 from aggregator.store.reading.tags import add_tag
 from aggregator.values import Enclosure
 from tests.support.factory import NOON

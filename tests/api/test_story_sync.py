@@ -10,8 +10,8 @@ from aggregator.clock import utc_now
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.feeds.subscribing import unsubscribe
 from aggregator.store.items.entries import Placement, assign_stories
+from aggregator.store.reading.read_state import mark_stories_read, mute_stories
 from aggregator.store.reading.settle import settle
-from aggregator.store.reading.state import mark_stories_read, mute_stories
 from aggregator.store.reading.stories import get_story
 from aggregator.store.tables.entries import entries
 from tests.support.factory import NOON

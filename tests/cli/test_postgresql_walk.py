@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.read_state import star_entries
 from tests.support.factory import NOON
 from tests.support.grouped_reports import CHOIR, FERRY
 from tests.support.http import Server

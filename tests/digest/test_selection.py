@@ -10,7 +10,7 @@ from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.grouping.members import mark_linked
 from aggregator.store.outputs.digests import Digest, Plan
-from aggregator.store.reading.state import mark_stories_read, mute_stories
+from aggregator.store.reading.read_state import mark_stories_read, mute_stories
 from tests.support.factory import NOON
 
 EVENING = NOON + timedelta(hours=6)

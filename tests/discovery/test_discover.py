@@ -13,7 +13,7 @@ from aggregator.fetch.messages import Limits
 from aggregator.settings import PagesSettings
 from aggregator.store.discovery.interests import set_weights
 from aggregator.store.discovery.site_visits import allow_visits
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.values import Link
 from aggregator.values.interests import Weights, site_of
 from tests.support.cited_web import FOOD, SKY, STARRED, publish, star

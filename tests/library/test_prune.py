@@ -6,7 +6,7 @@ from sqlalchemy import insert
 from aggregator.library.prune import prune
 from aggregator.settings import RetentionSettings
 from aggregator.store.items import retention
-from aggregator.store.reading.state import mark_view_read, star_entries
+from aggregator.store.reading.read_state import mark_view_read, star_entries
 from aggregator.store.reading.stories import every_story
 from aggregator.store.reading.views import View
 from aggregator.store.tables.entries import entry_tags

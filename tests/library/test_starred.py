@@ -14,7 +14,7 @@ from aggregator.polling.ingest import ingest
 from aggregator.store.feeds.polling import feeds_to_poll
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.items.retention import prune_abandoned_feeds
-from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.stories import every_entry
 from aggregator.store.reading.tags import add_tag
 from aggregator.values import Enclosure, FeedItem

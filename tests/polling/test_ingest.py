@@ -8,7 +8,7 @@ from aggregator.polling.ingest import REMEMBERED_FOR, ingest
 from aggregator.store.feeds.subscribing import set_access
 from aggregator.store.items.entries import remove_entries
 from aggregator.store.items.items import delete_unheld_items
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import every_entry
 from aggregator.values import FeedItem
 from tests.support.factory import NOON

@@ -15,7 +15,7 @@ from aggregator.polling.poll import poll_feeds
 from aggregator.store.engine.leases import add_leases
 from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import list_subscriptions
-from aggregator.store.reading.state import mark_stories_read, star_entries
+from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import items

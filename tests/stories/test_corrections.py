@@ -6,7 +6,7 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.evaluation.labelled import read_news_file
 from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.grouping.scoring import queue_all_for_scoring
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.stories.corrections import describe_corrections, merge, separate, undo
 from aggregator.stories.reasons import Label, merge_candidates, story_reasons
 from aggregator.values import Strictness

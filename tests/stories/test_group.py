@@ -14,7 +14,7 @@ from aggregator.settings import GroupingSettings
 from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.grouping.fingerprints import list_url_rules
 from aggregator.store.grouping.pairs import pairs_among
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.tables.pairs import item_profiles, pairs
 from aggregator.stories import forming as link_stories
 from aggregator.stories import score_items, vectors

@@ -2,7 +2,7 @@
 
 from email.utils import format_datetime
 
-from aggregator.store.reading.state import star_entries
+from aggregator.store.reading.read_state import star_entries
 from aggregator.values import Link
 from tests.support.factory import NOON
 from tests.support.http import reply

@@ -15,7 +15,7 @@ from aggregator.settings import Settings
 from aggregator.store.accounts.app_passwords import create_app_password, fever_key
 from aggregator.store.engine.migrate import open_database
 from aggregator.store.feeds.subscriptions import get_subscription
-from aggregator.store.reading.state import mark_stories_read, star_entries
+from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.tables import whole_schema
 from tests.support.factory import Factory
 from tests.support.walk import Access, World

@@ -11,8 +11,7 @@ from aggregator.api.v1.shapes import Change, Shape, Story
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.search.query import parse_query
-from aggregator.store.reading import state as marks
-from aggregator.store.reading import stories, views
+from aggregator.store.reading import read_state, stories, views
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.tags import tag_name
 from aggregator.stories.reasons import Label, story_reasons
@@ -115,15 +114,15 @@ def change_story(user: AppUser, database: AppDatabase, story_id: int, change: St
     with database.write() as db:
         story = stories.get_story(db, user.id, story_id)
         if change.read:
-            marks.mark_stories_read(db, user.id, [story_id], utc_now())
+            read_state.mark_stories_read(db, user.id, [story_id], utc_now())
         elif "read" in given:
-            marks.mark_stories_unread(db, user.id, [story_id])
+            read_state.mark_stories_unread(db, user.id, [story_id])
         if "muted" in given:
-            marks.mute_stories(db, user.id, [story_id], change.muted)
+            read_state.mute_stories(db, user.id, [story_id], change.muted)
         if given.get("starred") is False:
-            marks.unstar_entries(db, user.id, [entry.id for entry in story.entries])
+            read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
         elif change.starred and not story.starred:
-            marks.star_entries(db, user.id, [story.lead.id], utc_now())
+            read_state.star_entries(db, user.id, [story.lead.id], utc_now())
     return get_story(user, database, story_id)
 
 

@@ -28,25 +28,25 @@ _PARTS = ("title", "description", "link", "item", "combined")
 def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """Draw a word's neighbourhood."""
     from aggregator.comsemrel import concept_name
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.word_neighbourhood(word, epsilon)
+    found = tools.word_neighbourhood(word, epsilon)
     if as_json:
         for concept, distance in found.distances.items():
             leaving = (edge for edge in found.edges if edge.source == concept)
             edges = [{"relation": edge.relation, "concept": concept_name(edge.target)} for edge in leaving]
             print_json({"concept": concept_name(concept), "distance": distance, "edges": edges})
     else:
-        centre = lab.word_concept(word)
+        centre = tools.word_concept(word)
         print(printable(concept_name(centre)), *_branches(found, centre, {centre}), sep="\n")
 
 
 @app.command()
 def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """How far each of two words encloses the other."""
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.compare_words(first, second, epsilon)
+    found = tools.compare_words(first, second, epsilon)
     if as_json:
         print_json(asdict(found))
         return
@@ -63,9 +63,9 @@ def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: Json
 @app.command()
 def texts(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """The similarity of two texts, with both vectors."""
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.compare_texts(first, second, epsilon)
+    found = tools.compare_texts(first, second, epsilon)
     if as_json:
         print_json(_as_row(found))
     else:
@@ -83,9 +83,9 @@ def links(
 ) -> None:
     """The similarity of two hyperlinks. Neither is visited."""
     from aggregator.comsemrel import Hyperlink
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.compare_hyperlinks(
+    found = tools.compare_hyperlinks(
         Hyperlink(first, anchors[0]), Hyperlink(second, anchors[1]), epsilon, alpha
     )
     if as_json:
@@ -108,13 +108,13 @@ def items(
 ) -> None:
     """Compare two of your items, by the ids that `aggregator items` shows."""
     from aggregator.crawling.link_graph import update_link_graph
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
     from aggregator.store.reading.stories import get_entry
 
     database, reader = invocation(context).database, invocation(context).user(user)
     update_link_graph(database)
     with database.read() as db:
-        a, b = (lab.stored_item(db, get_entry(db, reader.id, entry_id)) for entry_id in (first, second))
+        a, b = (tools.stored_item(db, get_entry(db, reader.id, entry_id)) for entry_id in (first, second))
         _print_items(db, reader.id, (a, b), epsilon, alpha, as_json)
 
 
@@ -134,10 +134,10 @@ def typed(
 ) -> None:
     """Compare two items that you type in. No address is visited."""
     from aggregator.crawling.link_graph import update_link_graph
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    a = lab.typed_item(first_title, descriptions[0], urls[0], first_link or ())
-    b = lab.typed_item(second_title, descriptions[1], urls[1], second_link or ())
+    a = tools.typed_item(first_title, descriptions[0], urls[0], first_link or ())
+    b = tools.typed_item(second_title, descriptions[1], urls[1], second_link or ())
     database, reader = invocation(context).database, invocation(context).user(user)
     update_link_graph(database)
     with database.read() as db:
@@ -187,10 +187,10 @@ def _print_vectors(name: str, found: "TextComparison") -> None:
 def _print_items(
     db: "Connection", user_id: int, both: tuple["Item", "Item"], epsilon: int, alpha: float, as_json: bool
 ) -> None:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    depths = lab.compare_at_each_depth(*both, epsilon, alpha)
-    graph = lab.compare_in_graph(db, user_id, *both)
+    depths = tools.compare_at_each_depth(*both, epsilon, alpha)
+    graph = tools.compare_in_graph(db, user_id, *both)
     rows = [{part: getattr(row.scores, part, None) for part in _PARTS} for row in depths]
     if as_json:
         by_links = {each.measure.lower().replace("-", "_").replace(" ", "_"): each.score for each in graph}

@@ -7,8 +7,7 @@ from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_ap
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.clock import iso_time, utc_now
 from aggregator.errors import InputError
-from aggregator.store.accounts import app_passwords
-from aggregator.store.accounts import management as accounts
+from aggregator.store.accounts import app_passwords, management
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import ensure_first_user, list_users
 from aggregator.textfiles import decode_text
@@ -46,7 +45,7 @@ def password(
     chosen = call.user(name or user)
     hashed = _ask_for_password(chosen.name)
     with call.database.write() as db:
-        accounts.set_password(db, chosen.id, hashed)
+        management.set_password(db, chosen.id, hashed)
     say(f"The password is set. Sign in as {chosen.name}.")
 
 
@@ -61,7 +60,7 @@ def add(
     database = invocation(context).database
     hashed = None if no_password else _ask_for_password(name)
     with database.write() as db:
-        user = accounts.add_account(db, name, hashed, utc_now(), is_admin=admin)
+        user = management.add_account(db, name, hashed, utc_now(), is_admin=admin)
     say(f"Added {user.name}{' as an administrator' if user.is_admin else ''}.")
 
 
@@ -73,7 +72,7 @@ def rename(
     call = invocation(context)
     user = call.user(name)
     with call.database.write() as db:
-        accounts.rename_user(db, user.id, new_name)
+        management.rename_user(db, user.id, new_name)
     say(f"{user.name} is now {new_name}.")
 
 
@@ -87,7 +86,7 @@ def admin(
     call = invocation(context)
     user = call.user(name)
     with call.database.write() as db:
-        accounts.set_admin(db, user, not revoke)
+        management.set_admin(db, user, not revoke)
     say(f"{user.name} is {'not ' if revoke else ''}an administrator.")
 
 
@@ -113,7 +112,7 @@ def remove(
     if not yes:
         typer.confirm(f"Delete {user.name} and all that is theirs?", abort=True, err=True)
     with call.database.write() as db:
-        accounts.remove_user(db, user)
+        management.remove_user(db, user)
     say(f"Removed {user.name}.")
 
 

@@ -10,9 +10,9 @@ from aggregator.errors import InputError
 from aggregator.search.rules import Action, Condition, Field, Rule, SlowRuleError, finder
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.rules import list_rules, switch_off_rule
 from aggregator.store.reading.settle import settle
-from aggregator.store.reading.state import star_entries
 from aggregator.store.reading.stories import Entry
 from aggregator.store.reading.tags import add_tag
 from aggregator.store.tables.entries import entries

@@ -24,8 +24,8 @@ from sqlalchemy import (
 )
 
 from aggregator.store.engine.batches import id_batches
+from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread, mute_stories
 from aggregator.store.reading.settle import settle
-from aggregator.store.reading.state import mark_stories_read, mark_stories_unread, mute_stories
 from aggregator.store.reading.stories import current_story_ids
 from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, owned_by
 from aggregator.store.tables.subscriptions import subscriptions

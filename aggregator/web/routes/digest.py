@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
-from aggregator.digest import choices as digest_settings
+from aggregator.digest import choices
 from aggregator.digest.rendering import Letter, digest_html
 from aggregator.digest.selection import select_edition
 from aggregator.digest.signed_urls import Links, Purpose
@@ -88,7 +88,7 @@ def save(
 ) -> Response:
     with database.write() as db:
         old = get_digest(db, user)
-        new = digest_settings.change_plan(db, user, form.plan(), utc_now())
+        new = choices.change_plan(db, user, form.plan(), utc_now())
     is_news = (new.plan.address, new.plan.enabled) != (old.plan.address, old.plan.enabled)
     if is_news and new.plan.enabled and not new.is_confirmed:
         return test(request, user, database, settings, links)
@@ -100,7 +100,7 @@ def test(
     request: Request, user: Reader, database: AppDatabase, settings: AppSettings, links: AppLinks
 ) -> Response:
     try:
-        digest = digest_settings.send_test(database, settings, links, user, utc_now())
+        digest = choices.send_test(database, settings, links, user, utc_now())
     except (MailError, InputError) as error:
         return redirect(request, PAGE, str(error), failed=True)
     what = "A test" if digest.is_confirmed else "A link to confirm the address"
@@ -129,7 +129,7 @@ def act(request: Request, database: AppDatabase, links: AppLinks, purpose: Purpo
     """Mail programs post here with no cookie, and may not be redirected (RFC 8058)."""
     with database.write() as db:
         if purpose == "confirm":
-            digest_settings.confirm(db, links, token, utc_now())
+            choices.confirm(db, links, token, utc_now())
         else:
-            digest_settings.unsubscribe(db, links, token)
+            choices.unsubscribe(db, links, token)
     return render(request, "digest_link.html", purpose=purpose, done=True)

@@ -49,18 +49,18 @@ _EXAMPLE = TypedItems(
 
 def _page(request: Request, tool: str, **values: object) -> Response:
     from aggregator.comsemrel import concept_name
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    return render(request, f"lab/{tool}.html", 200, limits=lab, concept_name=concept_name, **values)
+    return render(request, f"lab/{tool}.html", 200, limits=tools, concept_name=concept_name, **values)
 
 
 @router.get("/lab")
 def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: int = 4) -> Response:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
     from aggregator.web.concept_graph import draw
 
-    found = lab.word_neighbourhood(word, epsilon)
-    known = isinstance(lab.word_concept(word), int)
+    found = tools.word_neighbourhood(word, epsilon)
+    known = isinstance(tools.word_concept(word), int)
     return _page(request, "word", word=word, epsilon=epsilon, found=found, known=known, drawing=draw(found))
 
 
@@ -68,9 +68,9 @@ def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: i
 def enclosure(
     request: Request, user: Reader, first: str = "car", second: str = "ambulance", epsilon: int = 1
 ) -> Response:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.compare_words(first, second, epsilon)
+    found = tools.compare_words(first, second, epsilon)
     return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, found=found)
 
 
@@ -82,9 +82,9 @@ def texts(
     second: str = _EXAMPLE.second_title,
     epsilon: int = 1,
 ) -> Response:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
-    found = lab.compare_texts(first, second, epsilon)
+    found = tools.compare_texts(first, second, epsilon)
     return _page(request, "texts", first=first, second=second, epsilon=epsilon, found=found)
 
 
@@ -100,10 +100,10 @@ def hyperlinks(
     alpha: float = 0.5,
 ) -> Response:
     from aggregator.comsemrel import Hyperlink
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
     links = Hyperlink(first, first_anchor), Hyperlink(second, second_anchor)
-    found = lab.compare_hyperlinks(*links, epsilon, alpha)
+    found = tools.compare_hyperlinks(*links, epsilon, alpha)
     return _page(request, "links", links=links, epsilon=epsilon, alpha=alpha, found=found)
 
 
@@ -118,11 +118,11 @@ def stored_items(
     epsilon: int = 1,
     alpha: float = 0.5,
 ) -> Response:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
     with database.read() as db:
         chosen = [get_entry(db, user.id, entry_id) for entry_id in (first, second) if entry_id is not None]
-        items = [lab.stored_item(db, entry) for entry in chosen]
+        items = [tools.stored_item(db, entry) for entry in chosen]
         compared = _compare(db, user.id, items, epsilon, alpha) if len(items) == 2 else None
         choices = list({entry.id: entry for entry in chosen + _choices(db, user.id, q)}.values())
     values = {"chosen": chosen, "choices": choices, "compared": compared}
@@ -138,13 +138,13 @@ def typed_example(request: Request, user: Reader, database: AppDatabase) -> Resp
 def typed_items(
     request: Request, user: Reader, database: AppDatabase, form: Annotated[TypedItems, Form()]
 ) -> Response:
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
     items = [
-        lab.typed_item(
+        tools.typed_item(
             form.first_title, form.first_description, form.first_url, form.first_links.split("\n")
         ),
-        lab.typed_item(
+        tools.typed_item(
             form.second_title, form.second_description, form.second_url, form.second_links.split("\n")
         ),
     ]
@@ -155,12 +155,12 @@ def typed_items(
 
 def _compare(db: Connection, user_id: int, items: list["Item"], epsilon: int, alpha: float) -> object:
     from aggregator.comsemrel import compare_texts, compare_urls
-    from aggregator.lab import tools as lab
+    from aggregator.lab import tools
 
     first, second = items
     return {
-        "depths": lab.compare_at_each_depth(first, second, epsilon, alpha),
-        "graph": lab.compare_in_graph(db, user_id, first, second),
+        "depths": tools.compare_at_each_depth(first, second, epsilon, alpha),
+        "graph": tools.compare_in_graph(db, user_id, first, second),
         "vectors": {
             "Titles": compare_texts(first.title, second.title, epsilon),
             "Descriptions": compare_texts(first.description, second.description, epsilon),

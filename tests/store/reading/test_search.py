@@ -10,8 +10,8 @@ from aggregator.store.feeds.subscribing import unsubscribe
 from aggregator.store.items.items import update_items
 from aggregator.store.items.search_index import look_up
 from aggregator.store.reading import search as search_module
+from aggregator.store.reading.read_state import mark_stories_read, mute_stories, star_entries
 from aggregator.store.reading.search import Place, search
-from aggregator.store.reading.state import mark_stories_read, mute_stories, star_entries
 from aggregator.store.reading.stories import get_entry, get_story
 from aggregator.store.reading.tags import TagCount, add_tag, list_tags, set_story_tags, tags_of
 from aggregator.values import FeedItem

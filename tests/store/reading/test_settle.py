@@ -7,7 +7,7 @@ from aggregator.store.accounts.users import save_preferences
 from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.items.entries import Placement, assign_stories, remove_entries
-from aggregator.store.reading import state as marks
+from aggregator.store.reading import read_state
 from aggregator.store.reading.stories import every_story, get_story
 from aggregator.store.reading.views import View, list_stories
 from tests.support.factory import NOON
@@ -35,9 +35,9 @@ def change_at_random(db, rng, user, feeds):
             lambda: assign_stories(db, user.id, [merged]),
             lambda: assign_stories(db, user.id, [merged]),
             lambda: assign_stories(db, user.id, [{each: Placement()} for each in members]),
-            lambda: marks.mark_stories_read(db, user.id, [story.id], NOON, rng.choice(members)),
-            lambda: marks.mark_stories_unread(db, user.id, [story.id]),
-            lambda: marks.mute_stories(db, user.id, [story.id]),
+            lambda: read_state.mark_stories_read(db, user.id, [story.id], NOON, rng.choice(members)),
+            lambda: read_state.mark_stories_unread(db, user.id, [story.id]),
+            lambda: read_state.mute_stories(db, user.id, [story.id]),
             lambda: remove_entries(db, user.id, [rng.choice(members)]),
             lambda: save_preferences(db, user.id, replace(user.preferences, resurface=rng.random() < 0.5)),
             lambda: change_subscription(

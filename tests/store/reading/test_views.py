@@ -4,7 +4,7 @@ import pytest
 
 from aggregator.errors import InputError, NotFoundError
 from aggregator.store.feeds.subscriptions import get_subscription
-from aggregator.store.reading.state import mark_stories_read, star_entries
+from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, front_page, list_stories
 from tests.support.factory import NOON

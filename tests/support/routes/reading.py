@@ -2,7 +2,7 @@
 
 from aggregator.clock import utc_now
 from aggregator.store.feeds.pictures import postpone_icon, save_icon
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.tags import add_tag
 from aggregator.stories.corrections import merge
 from aggregator.web.reading.pictures import SIGNATURE_PURPOSE, signed_text

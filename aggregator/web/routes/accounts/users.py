@@ -8,7 +8,7 @@ from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError, NotFoundError
-from aggregator.store.accounts import management as accounts
+from aggregator.store.accounts import management
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import User, list_users
 from aggregator.web.access.visitor import Admin
@@ -52,7 +52,7 @@ def add(
     try:
         hashed = None if settings.server.auth_header and not password else hash_password(password)
         with database.write() as db:
-            user = accounts.add_account(db, name, hashed, utc_now(), is_admin=is_admin)
+            user = management.add_account(db, name, hashed, utc_now(), is_admin=is_admin)
     except InputError as error:
         return redirect(request, PAGE, str(error), failed=True)
     return redirect(request, PAGE, f"Added {user.name}.")
@@ -75,10 +75,10 @@ def change(
     try:
         hashed = hash_password(password) if password else None
         with database.write() as db:
-            accounts.rename_user(db, other.id, name)
-            accounts.set_admin(db, other, is_admin)
+            management.rename_user(db, other.id, name)
+            management.set_admin(db, other, is_admin)
             if hashed:
-                accounts.set_password(db, other.id, hashed)
+                management.set_password(db, other.id, hashed)
     except InputError as error:
         return redirect(request, f"{PAGE}/{other.id}", str(error), failed=True)
     return redirect(request, PAGE, f"Saved {name}.")
@@ -98,5 +98,5 @@ def delete(
     if name.strip() != other.name:
         return redirect(request, f"{PAGE}/{other.id}", f"To delete, type {other.name}.", failed=True)
     with database.write() as db:
-        accounts.remove_user(db, other)
+        management.remove_user(db, other)
     return redirect(request, PAGE, f"Deleted {other.name}.")

@@ -5,8 +5,8 @@ from fastapi import APIRouter, Request, Response
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.search.query import parse_query
+from aggregator.store.reading.read_state import mark_stories_unread
 from aggregator.store.reading.search import search
-from aggregator.store.reading.state import mark_stories_unread
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.stories import corrections

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
-from aggregator.store.reading.state import mark_stories_read
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
 from aggregator.store.reading.views import Cursor, View, list_stories

@@ -13,7 +13,7 @@ from aggregator.clock import utc_now
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
-from aggregator.store.reading import state as marks
+from aggregator.store.reading import read_state
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
 from aggregator.store.reading.tags import set_story_tags
 from aggregator.store.reading.views import View, count_arrivals
@@ -47,15 +47,15 @@ def mark_story(
         story = get_story(db, user.id, entry_id)
         match mark:
             case "read":
-                marks.mark_stories_read(db, user.id, [story.id], utc_now(), max(shown, entry_id))
+                read_state.mark_stories_read(db, user.id, [story.id], utc_now(), max(shown, entry_id))
             case "unread":
-                marks.mark_stories_unread(db, user.id, [story.id])
+                read_state.mark_stories_unread(db, user.id, [story.id])
             case "star":
-                marks.star_entries(db, user.id, [entry_id], utc_now())
+                read_state.star_entries(db, user.id, [entry_id], utc_now())
             case "unstar":
-                marks.unstar_entries(db, user.id, [entry.id for entry in story.entries])
+                read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
             case "mute" | "unmute":
-                marks.mute_stories(db, user.id, [story.id], mark == "mute")
+                read_state.mute_stories(db, user.id, [story.id], mark == "mute")
         if wants_json(request):
             return _states(db, user.id, [entry_id])
     if mark == "mute":
@@ -89,7 +89,7 @@ def mark_page_read(
     now = utc_now()
     with database.write() as db:
         unread = [entry.id for entry in load_entries(db, user.id, story) if entry.story_unread]
-        count = marks.mark_stories_read(db, user.id, unread, now, shown)
+        count = read_state.mark_stories_read(db, user.id, unread, now, shown)
         if wants_json(request):
             return _states(db, user.id, story)
     return _offer_undo(request, back, count, now)
@@ -106,7 +106,7 @@ def mark_all_read(
 ) -> Response:
     now = utc_now()
     with database.write() as db:
-        count = marks.mark_view_read(db, user.id, view, now, shown)
+        count = read_state.mark_view_read(db, user.id, view, now, shown)
     return _offer_undo(request, back, count, now)
 
 
@@ -115,7 +115,7 @@ def undo_marking(
     request: Request, user: Reader, database: AppDatabase, back: Back, marked: AwareDatetime
 ) -> Response:
     with database.write() as db:
-        count = marks.undo_marking(db, user.id, marked)
+        count = read_state.undo_marking(db, user.id, marked)
     return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} unread again.")
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.items.entries import Placement, assign_stories
-from aggregator.store.reading import state as marks
+from aggregator.store.reading import read_state
 from aggregator.store.reading.stories import get_story, newest_entry_id
 from aggregator.store.reading.views import View, list_stories
 from tests.support.factory import NOON
@@ -30,7 +30,7 @@ def unread(db, user):
 def test_a_report_that_joins_a_read_story_is_late_and_not_unread(database, make, alice, feed):
     first = make.item(feed)
     with database.write() as db:
-        marks.mark_stories_read(db, alice.id, [first], NOON)
+        read_state.mark_stories_read(db, alice.id, [first], NOON)
     second = make.item(feed)
     make.story(alice, first, second)
 
@@ -39,7 +39,7 @@ def test_a_report_that_joins_a_read_story_is_late_and_not_unread(database, make,
         assert [entry.id for entry in get_story(db, alice.id, first).late] == [second]
         save_preferences(db, alice.id, replace(alice.preferences, resurface=True))
         assert unread(db, alice) == [first]
-        marks.mute_stories(db, alice.id, [first])
+        read_state.mute_stories(db, alice.id, [first])
         assert unread(db, alice) == []
 
 
@@ -48,7 +48,7 @@ def test_a_split_unreads_only_what_the_reader_was_never_shown(database, make, al
     make.story(alice, first, second, third)
 
     with database.write() as db:
-        marks.mark_stories_read(db, alice.id, [first], NOON, shown_up_to=second)
+        read_state.mark_stories_read(db, alice.id, [first], NOON, shown_up_to=second)
         assign_stories(db, alice.id, [{each: Placement()} for each in (first, second, third)])
         assert unread(db, alice) == [third]
 
@@ -56,14 +56,14 @@ def test_a_split_unreads_only_what_the_reader_was_never_shown(database, make, al
 def test_marking_all_spares_later_arrivals_and_undo_spares_earlier_reading(database, make, alice, feed):
     read_before, shown = make.item(feed), make.item(feed)
     with database.write() as db:
-        marks.mark_stories_read(db, alice.id, [read_before], NOON)
+        read_state.mark_stories_read(db, alice.id, [read_before], NOON)
         shown_up_to = newest_entry_id(db, alice.id)
     arrived_later = make.item(feed, published=NOON - timedelta(days=1))
 
     with database.write() as db:
-        assert marks.mark_view_read(db, alice.id, View(), LATER, shown_up_to) == 1
+        assert read_state.mark_view_read(db, alice.id, View(), LATER, shown_up_to) == 1
         assert unread(db, alice) == [arrived_later]
-        assert marks.undo_marking(db, alice.id, LATER) == 1
+        assert read_state.undo_marking(db, alice.id, LATER) == 1
         assert unread(db, alice) == [shown, arrived_later]
 
 
@@ -74,5 +74,5 @@ def test_reading_is_per_user(database, make, alice):
     story = make.item(feed)
 
     with database.write() as db:
-        marks.mark_stories_read(db, alice.id, [story], NOON)
+        read_state.mark_stories_read(db, alice.id, [story], NOON)
         assert (len(unread(db, alice)), len(unread(db, bob))) == (0, 1)

@@ -12,7 +12,7 @@ from aggregator.api.parameters import SentFields
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.store.reading import sync
-from aggregator.store.reading.state import star_entries, unstar_entries
+from aggregator.store.reading.read_state import star_entries, unstar_entries
 
 router = APIRouter(route_class=PlainErrors)
 
