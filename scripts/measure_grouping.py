@@ -22,7 +22,7 @@ from aggregator.evaluation.quality import Quality, quality
 from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.documents import Document
 from aggregator.grouping.evidence import Clue
-from aggregator.grouping.linkage import link
+from aggregator.grouping.linkage import form_stories
 from aggregator.grouping.scoring import likeness, window
 from aggregator.grouping.scoring.model import Model, shipped_model
 from aggregator.grouping.scoring.signals import KINDS
@@ -44,7 +44,7 @@ def held_out_models(files: list[NewsFile], vectors: Vectors) -> Iterator[tuple[N
 
 
 def judge(news: NewsFile, pairs: list[Pair], strictness: Strictness = Strictness.BALANCED) -> Quality:
-    return quality(link(range(len(news.ids)), pairs, strictness), news.stories, news.subjects)
+    return quality(form_stories(range(len(news.ids)), pairs, strictness), news.stories, news.subjects)
 
 
 def print_row(label: str, found: list[Quality], *, each: bool = True) -> None:
@@ -75,7 +75,7 @@ def subsets(files: list[NewsFile]) -> None:
         for number, subset in enumerate(fitting.source_subsets(news.documents, SUBSETS, seed=1)):
             documents = [replace(each, id=len(stories) + at) for at, each in enumerate(subset)]
             stories += [f"{number} {news.stories[each.id]}" for each in subset]
-            groups += link([each.id for each in documents], replay([documents], model=model))
+            groups += form_stories([each.id for each in documents], replay([documents], model=model))
         print_row(f"{news.name}, {len(stories) // SUBSETS} items", [quality(groups, stories)], each=False)
 
 
@@ -120,7 +120,9 @@ def order(files: list[NewsFile]) -> None:
     """Agreement (pairwise F1) of polling feed by feed, in a random order, with polling by the hour."""
     for news in files:
         members = range(len(news.ids))
-        by_hour = {m: str(story[0]) for story in link(members, replay(polls(news.documents))) for m in story}
+        by_hour = {
+            m: str(story[0]) for story in form_stories(members, replay(polls(news.documents))) for m in story
+        }
         sources = sorted({document.source for document in news.documents})
         random.Random(0).shuffle(sources)
         batches = [
@@ -129,7 +131,7 @@ def order(files: list[NewsFile]) -> None:
             for source in sources
             if (batch := [document for document in day if document.source == source])
         ]
-        agreement = quality(link(members, replay(batches)), [by_hour[member] for member in members])
+        agreement = quality(form_stories(members, replay(batches)), [by_hour[member] for member in members])
         print(f"| {news.name} | {agreement.f1:.3f} |", flush=True)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.copies.finding import CopyIndex
 from aggregator.grouping.documents import WINDOW, Document
-from aggregator.grouping.linkage import link
+from aggregator.grouping.linkage import form_stories
 from aggregator.grouping.text.profiles import analyse
 from aggregator.store.accounts.users import get_user
 from aggregator.store.discovery.coverage import stories_of_items
@@ -42,7 +42,7 @@ def count_repeats(database: Database, user_id: int, items: Sequence[FeedItem]) -
     members = defaultdict(list)
     for item_id, story_id in stories.items():
         members[story_id].append(item_id)
-    groups = link(
+    groups = form_stories(
         [*stories, *(each.id for each in new)],
         [pair for pair in pairs if pair.second not in stories],
         strictness,

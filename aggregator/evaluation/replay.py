@@ -2,16 +2,18 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from operator import attrgetter
 
-from aggregator.grouping.batch import deserves_rescoring, score_batch
-from aggregator.grouping.copies.finding import CopyIndex
+from aggregator.grouping.copies.finding import CopyIndex, fingerprints
 from aggregator.grouping.documents import WINDOW, Document
+from aggregator.grouping.intake import Batch, take_batch
 from aggregator.grouping.scoring.model import Model
 from aggregator.grouping.text.profiles import Profile, analyse
 from aggregator.values import Method, Pair, PairKind
 
+_TIME = attrgetter("published")
 _POLL_INTERVAL = timedelta(hours=1)
 # The more there is to compare with, the more a worker finds waiting when it comes back.
 _BACKLOG = 0.1
@@ -39,41 +41,59 @@ def replay(
     report: Callable[[int], None] = lambda done: None,
 ) -> list[Pair]:
     """The pairs that would be stored once every batch had arrived."""
-    index = CopyIndex()
-    profiles: list[Profile] = []
-    scored_among: dict[int, int] = {}
-    stored: dict[tuple[int, int], Pair] = {}
-    scored_pairs: dict[int, set[tuple[int, int]]] = defaultdict(set)
-    copies: dict[tuple[int, int], Pair] = {}
-    for batch in batches:
-        new = [analyse(document, method) for document in batch]
-        for profile in new:
-            insort(profiles, profile, key=_time)
-        window = _around(new, profiles)
-        new += [
-            p for p in window if p.id in scored_among and deserves_rescoring(scored_among[p.id], len(window))
-        ]
-        window = _around(new, profiles)
-        for profile in new:
-            scored_among[profile.id] = len(window)
-            for ends in scored_pairs.pop(profile.id, ()):
-                stored.pop(ends, None)
-        for pair in score_batch(new, window, method, copies=index.add(batch), vectors=vectors, model=model):
+    archive = _Memory(method)
+    for documents in batches:
+        archive.receive(documents)
+        while archive.waiting:
+            batch = take_batch(archive, archive.waiting)
+            archive.store(batch, batch.pairs(method, vectors, model))
+        report(len(archive.profiles))
+    return list((archive.pairs | archive.copies).values())
+
+
+class _Memory(CopyIndex):
+    def __init__(self, method: Method) -> None:
+        super().__init__()
+        self._method = method
+        self.waiting: dict[int, datetime] = {}
+        self.profiles: dict[int, Profile] = {}
+        self.pairs: dict[tuple[int, int], Pair] = {}
+        self.copies: dict[tuple[int, int], Pair] = {}
+        self._in_order: list[Profile] = []
+        self._scored_among: dict[int, int] = {}
+        self._scored_pairs: dict[int, set[tuple[int, int]]] = defaultdict(set)
+
+    def receive(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            self._documents[document.id], self.waiting[document.id] = document, document.published
+
+    def scored_between(self, start: datetime, end: datetime) -> dict[int, tuple[datetime, int]]:
+        span = slice(
+            bisect_left(self._in_order, start, key=_TIME), bisect_right(self._in_order, end, key=_TIME)
+        )
+        return {each.id: (each.published, self._scored_among[each.id]) for each in self._in_order[span]}
+
+    def analyse_waiting(self, ids: Collection[int]) -> list[tuple[Profile, set[int]]]:
+        return [(analyse(each, self._method), fingerprints(each, self.rules)) for each in self.documents(ids)]
+
+    def scored_profiles(self, ids: Collection[int]) -> list[Profile]:
+        return [self.profiles[key] for key in ids]
+
+    def store(self, batch: Batch, pairs: Iterable[Pair]) -> None:
+        self.keep(batch.copies)
+        for key in batch.taken:
+            del self.waiting[key]
+            self.profiles[key] = batch.profiles[key]
+            insort(self._in_order, batch.profiles[key], key=_TIME)
+        for key in (*batch.taken, *batch.revisited):
+            self._scored_among[key] = len(batch.profiles)
+            for ends in self._scored_pairs.pop(key, ()):
+                self.pairs.pop(ends, None)
+        for pair in pairs:
             ends = pair.first, pair.second
             if pair.kind in (PairKind.SAME_ADDRESS, PairKind.SAME_TEXT):
-                copies[ends] = pair
+                self.copies[ends] = pair
             else:
-                stored[ends] = pair
-                scored_pairs[pair.first].add(ends)
-                scored_pairs[pair.second].add(ends)
-        report(len(profiles))
-    return list((stored | copies).values())
-
-
-def _time(profile: Profile) -> float:
-    return profile.published.timestamp()
-
-
-def _around(new: Sequence[Profile], profiles: list[Profile]) -> list[Profile]:
-    start = bisect_left(profiles, min(map(_time, new)) - WINDOW.total_seconds(), key=_time)
-    return profiles[start : bisect_right(profiles, max(map(_time, new)) + WINDOW.total_seconds(), key=_time)]
+                self.pairs[ends] = pair
+                self._scored_pairs[pair.first].add(ends)
+                self._scored_pairs[pair.second].add(ends)

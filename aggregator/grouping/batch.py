@@ -1,4 +1,4 @@
-"""Scoring a batch of new items against their window: the one entry point of the worker and of `group`."""
+"""Scoring a batch of new items against their window."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -52,8 +52,3 @@ def _guarded(pairs: Iterable[Pair], profiles: Mapping[int, Profile]) -> Iterator
     for pair in pairs:
         vetoed = veto(profiles[pair.first], profiles[pair.second])
         yield replace(pair, kind=PairKind.APART, evidence=b"") if vetoed else pair
-
-
-def deserves_rescoring(scored_among: int, window_size: int) -> bool:
-    """Whether the window has grown enough, since an item was scored, to change what is rare in it."""
-    return window_size >= 2 * scored_among

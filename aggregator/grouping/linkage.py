@@ -58,7 +58,7 @@ class _Groups:
         return self.totals[a][b] / (smaller * min(larger, MOST_PAIRS // 2))
 
 
-def link(
+def form_stories(
     members: Iterable[int],
     pairs: Iterable[Pair],
     strictness: Strictness = Strictness.BALANCED,
@@ -70,10 +70,10 @@ def link(
 
     From strongest to weakest: `apart`, `together`, copies, guards, scores.
     """
-    return link_at(members, pairs, THRESHOLDS[strictness], together=together, apart=apart)
+    return form_stories_at(members, pairs, THRESHOLDS[strictness], together=together, apart=apart)
 
 
-def link_at(
+def form_stories_at(
     members: Iterable[int],
     pairs: Iterable[Pair],
     threshold: float,

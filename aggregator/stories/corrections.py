@@ -12,7 +12,7 @@ from aggregator.store.grouping.corrections import add_correction, delete_correct
 from aggregator.store.grouping.members import members_by_story
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.stories import Entry, current_story_ids, get_entry, get_story, load_entries
-from aggregator.stories.forming import link_around
+from aggregator.stories.forming import form_around
 
 _EXPORTED_CHARACTERS = 2000
 
@@ -32,7 +32,7 @@ def separate(db: Connection, user_id: int, entry_id: int, now: datetime) -> int:
     if not others:
         raise InputError("This item is already a story of its own.")
     correction_id = add_correction(db, user_id, [entry_id], others, now, together=False)
-    link_around(db, user_id, story)
+    form_around(db, user_id, story)
     return correction_id
 
 
@@ -45,7 +45,7 @@ def merge(db: Connection, user_id: int, story_id: int, other_story_id: int, now:
         raise InputError("These are already one story.")
     _require_grouping(db, user_id)
     correction_id = add_correction(db, user_id, first, second, now, together=True)
-    link_around(db, user_id, first + second)
+    form_around(db, user_id, first + second)
     return correction_id
 
 
@@ -54,7 +54,7 @@ def undo(db: Connection, user_id: int, correction_id: int) -> int:
     for correction in list_corrections(db, user_id):
         if correction.id == correction_id:
             delete_correction(db, correction)
-            link_around(db, user_id, correction.first + correction.second)
+            form_around(db, user_id, correction.first + correction.second)
             return correction.first[0]
     raise NotFoundError("There is no such correction. It may have been undone already.")
 

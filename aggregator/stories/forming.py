@@ -6,18 +6,18 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from threading import Event
 
-from aggregator.grouping.linkage import JOINING, link
+from aggregator.grouping.linkage import JOINING, form_stories
 from aggregator.store.accounts.users import get_user
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.grouping.corrections import Correction, list_corrections
 from aggregator.store.grouping.members import (
     Member,
-    mark_linked,
+    mark_placed,
     members_by_id,
     members_by_item,
     members_by_story,
-    unlinked_entries,
+    unplaced_entries,
     users_with_unlinked,
 )
 from aggregator.store.grouping.pairs import COPIES, pairs_touching
@@ -31,27 +31,27 @@ _PAUSE_SECONDS = 0.01  # between steps, so that a reader who marks something get
 _REACH = 3
 
 
-def link_waiting(database: Database, stop: Event | None = None) -> None:
-    """Link every entry that waits. Each step is small and one transaction, so no story is ever half made."""
+def form_waiting(database: Database, stop: Event | None = None) -> None:
+    """Place every entry that waits. Each step is small and one transaction, so no story is ever half made."""
     with database.read() as db:
         # Each user's limit moves down, so that entries of unscored items are passed only once.
-        up_to = {key: MAX_ID for key in users_with_unlinked(db) if unlinked_entries(db, key, MAX_ID, 1)}
+        up_to = {key: MAX_ID for key in users_with_unlinked(db) if unplaced_entries(db, key, MAX_ID, 1)}
     while up_to and not (stop and stop.is_set()):
         with database.write() as db:
-            _link_some(db, up_to)
+            _form_some(db, up_to)
         if up_to:
             time.sleep(_PAUSE_SECONDS)
 
 
-def _link_some(db: Connection, up_to: dict[int, int]) -> None:
+def _form_some(db: Connection, up_to: dict[int, int]) -> None:
     """Users with few entries share a step: during a poll, the wait for a turn outlasts the work."""
     room = ENTRIES_AT_ONCE
     while up_to and room > 0:
         user_id, limit = next(iter(up_to.items()))
-        # Chosen in this turn, or every worker that waited for it would link the same ones.
-        waiting = unlinked_entries(db, user_id, limit, ENTRIES_AT_ONCE)
+        # Chosen in this turn, or every worker that waited for it would place the same ones.
+        waiting = unplaced_entries(db, user_id, limit, ENTRIES_AT_ONCE)
         if waiting:
-            link_around(db, user_id, waiting)
+            form_around(db, user_id, waiting)
         if len(waiting) == ENTRIES_AT_ONCE:
             up_to[user_id] = waiting[-1]
         else:
@@ -59,19 +59,19 @@ def _link_some(db: Connection, up_to: dict[int, int]) -> None:
         room -= max(len(waiting), _LEAST_COST_OF_A_USER)
 
 
-def link_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
+def form_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
     """Form anew the stories of these entries, and those close to them."""
     preferences = get_user(db, user_id).preferences
     seeds = members_by_id(db, user_id, entry_ids)
     if not preferences.grouping:
         alone = [member.id for member in members_by_story(db, user_id, (seed.story_id for seed in seeds))]
         assign_stories(db, user_id, ({entry_id: Placement()} for entry_id in alone))
-        mark_linked(db, alone)
+        mark_placed(db, alone)
         return
     corrections = list_corrections(db, user_id)
     members, pairs = _surroundings(db, user_id, seeds, corrections)
     rulings = latest_rulings(corrections, members)
-    stories = link(
+    stories = form_stories(
         members,
         pairs,
         preferences.strictness,
@@ -79,7 +79,7 @@ def link_around(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
         apart=[ends for ends, correction in rulings.items() if not correction.together],
     )
     assign_stories(db, user_id, _placed(stories, pairs))
-    mark_linked(db, (seed.id for seed in seeds))
+    mark_placed(db, (seed.id for seed in seeds))
 
 
 def latest_rulings(

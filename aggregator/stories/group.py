@@ -1,4 +1,4 @@
-"""The grouping worker. Its queues are in the database: unscored items, and unlinked entries."""
+"""The grouping worker. Its queues are in the database: unscored items, and entries not yet placed."""
 
 from collections.abc import Callable
 from threading import Event
@@ -7,7 +7,7 @@ from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.grouping.scoring import count_waiting
-from aggregator.stories.forming import link_waiting
+from aggregator.stories.forming import form_waiting
 
 _SECONDS_BETWEEN_TRIES = 0.5
 
@@ -25,7 +25,7 @@ def group_items(
     while not stop.is_set():
         with database.read() as db:
             waiting = count_waiting(db)
-        link_waiting(database, stop)
+        form_waiting(database, stop)
         if not waiting:
             break
         if progress:

@@ -9,7 +9,7 @@ from aggregator.clock import utc_now
 from aggregator.feeds.parsing import parse_feed
 from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import get_subscription
-from aggregator.store.grouping.members import mark_linked
+from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.output_feeds import list_output_feeds
 from aggregator.store.reading.read_state import mute_stories, star_entries
 from aggregator.store.reading.tags import add_tag
@@ -110,7 +110,7 @@ def test_entry_waits_until_it_is_grouped(site, make, database):
     assert read(site, path) == []
 
     with database.write() as db:
-        mark_linked(db, [entry])
+        mark_placed(db, [entry])
     assert len(read(site, path)) == 1
 
 

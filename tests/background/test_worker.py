@@ -16,12 +16,12 @@ from aggregator.background.tasks import TASKS
 from aggregator.clock import utc_now
 from aggregator.digest import sending as digest
 from aggregator.digest.choices import change_plan
+from aggregator.grouping import intake
 from aggregator.polling.poll import poll_feeds
 from aggregator.processes import leases
 from aggregator.store.engine.migrate import open_database
 from aggregator.store.outputs.digests import Plan
-from aggregator.stories import score_items
-from aggregator.stories.forming import link_waiting
+from aggregator.stories.forming import form_waiting
 from aggregator.stories.group import group_items
 from tests.support.factory import NOON
 from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
@@ -118,17 +118,17 @@ def test_workers_and_a_server_ask_for_each_feed_once(settings, database, make, q
 
 
 def test_workers_that_both_think_they_hold_the_lease_split_no_story(settings, database, make, monkeypatch):
-    room, score = ReadingRoom(database, settings, make), score_items.score_batch
+    room, score = ReadingRoom(database, settings, make), intake.score_batch
     ferry, comet, choir = [room.publish(FERRY[0])], [room.publish(COMET[0])], [room.publish(CHOIR)]
     first_has_read, second_is_done = threading.Event(), threading.Event()
 
     def stall(*arguments, **options):
-        monkeypatch.setattr(score_items, "score_batch", score)
+        monkeypatch.setattr(intake, "score_batch", score)
         first_has_read.set()
         assert second_is_done.wait(120)
         return score(*arguments, **options)
 
-    monkeypatch.setattr(score_items, "score_batch", stall)
+    monkeypatch.setattr(intake, "score_batch", stall)
     with ThreadPoolExecutor() as pool, closing(open_database(settings)) as other:
         first = pool.submit(group_items, other, on_host(settings, "a"))
         assert first_has_read.wait(120)
@@ -149,7 +149,7 @@ def test_many_users_are_linked_in_few_turns(database, make, query, monkeypatch):
     turns, write = [], database.write
     monkeypatch.setattr(database, "write", lambda: turns.append(1) or write())
 
-    link_waiting(database)
+    form_waiting(database)
 
     assert len(turns) == 1 and query("SELECT count(*) FROM entries WHERE linked") == [(10,)]
 

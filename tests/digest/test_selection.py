@@ -8,7 +8,7 @@ from aggregator.digest.wording import extract
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
-from aggregator.store.grouping.members import mark_linked
+from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.digests import Digest, Plan
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories
 from tests.support.factory import NOON
@@ -105,7 +105,7 @@ def test_entry_that_awaits_grouping_is_kept_for_the_next_digest(make, database, 
     grouped = make.item(feed, "Grouped")
     make.item(feed, "Waiting")
     with database.write() as db:
-        mark_linked(db, [grouped])
+        mark_placed(db, [grouped])
 
     edition = select(now=NOON)
 

@@ -9,7 +9,7 @@ from aggregator.comsemrel import Item, compare_items
 from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.explanation import explain
-from aggregator.grouping.linkage import BORDERLINE, link
+from aggregator.grouping.linkage import BORDERLINE, form_stories
 from aggregator.grouping.text.languages import ENGLISH
 from aggregator.grouping.text.profiles import analyse, pack, unpack
 from aggregator.grouping.text.terms import term_of
@@ -113,7 +113,9 @@ def test_the_order_of_arrival_does_not_change_the_stories():
     documents = day()
     for seed in range(4):
         one_by_one = [[each] for each in random.Random(seed).sample(documents, len(documents))]
-        assert link(range(len(documents)), replay(one_by_one)) == link(range(11), replay(polls(documents)))
+        assert form_stories(range(len(documents)), replay(one_by_one)) == form_stories(
+            range(11), replay(polls(documents))
+        )
 
 
 def test_a_new_item_brings_its_neighbours_pair_up_to_date():

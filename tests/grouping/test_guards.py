@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from aggregator.evaluation.replay import replay
 from aggregator.grouping.documents import Document
 from aggregator.grouping.guards import veto
-from aggregator.grouping.linkage import link
+from aggregator.grouping.linkage import form_stories
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 
@@ -128,7 +128,7 @@ def test_outlets_may_word_one_title_differently():
 def test_an_article_is_a_copy_of_itself_whatever_its_titles(titles, sources):
     documents = [Document(n, sources[n], NOON, titles[n], "", "https://a.example/update") for n in range(2)]
     assert veto(*documents)
-    assert link(range(2), replay([documents])) == [[0, 1]]
+    assert form_stories(range(2), replay([documents])) == [[0, 1]]
 
 
 def test_a_title_recurs_on_another_day_at_another_address():

@@ -9,6 +9,7 @@ from sqlalchemy import func, select, update
 
 from aggregator.comsemrel import Item, compare_items
 from aggregator.errors import InputError
+from aggregator.grouping import intake
 from aggregator.grouping.evidence import unpack_evidence
 from aggregator.settings import GroupingSettings
 from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
@@ -16,8 +17,7 @@ from aggregator.store.grouping.fingerprints import list_url_rules
 from aggregator.store.grouping.pairs import pairs_among
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.tables.pairs import item_profiles, pairs
-from aggregator.stories import forming as link_stories
-from aggregator.stories import score_items, vectors
+from aggregator.stories import archive, forming, score_items, vectors
 from aggregator.stories.group import group_items
 from aggregator.values import FeedGrouping, Method, Strictness
 from tests.support.factory import NOON
@@ -36,14 +36,14 @@ def meanwhile(monkeypatch):
     """Has something happen once, after the worker has read its batch and before it writes."""
 
     def arrange(action):
-        real = score_items.score_batch
+        real = intake.score_batch
 
         def interrupted(*arguments, **options):
-            monkeypatch.setattr(score_items, "score_batch", real)
+            monkeypatch.setattr(intake, "score_batch", real)
             action()
             return real(*arguments, **options)
 
-        monkeypatch.setattr(score_items, "score_batch", interrupted)
+        monkeypatch.setattr(intake, "score_batch", interrupted)
 
     return arrange
 
@@ -66,7 +66,7 @@ def test_reports_join_as_they_arrive_and_the_story_keeps_its_id(room):
 
 def test_small_batches_give_the_same_stories(room, monkeypatch):
     monkeypatch.setattr(score_items, "MAX_BATCH", 2)
-    monkeypatch.setattr(link_stories, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(forming, "ENTRIES_AT_ONCE", 1)
     ids = [room.publish(report) for report in (FERRY[0], COMET[0], FERRY[1], COMET[1], FERRY[2])]
     assert room.grouped() == [ids[::2], ids[1::2]]
 
@@ -94,7 +94,7 @@ def test_old_item_finds_its_window_after_the_profiles_were_dropped(room):
 
 def test_a_long_backlog_is_analysed_once_and_leaves_only_recent_profiles(room, monkeypatch):
     monkeypatch.setattr(score_items, "MAX_BATCH", 1)
-    monkeypatch.setattr(score_items, "analyse", lambda *_: pytest.fail("analysed again"))
+    monkeypatch.setattr(archive, "analyse", lambda *_: pytest.fail("analysed again"))
     first, second = (room.publish(FERRY[day], published=NOON + timedelta(days=day)) for day in (0, 1))
     recent = room.publish(CHOIR, published=NOON + timedelta(days=30))
     assert room.grouped() == [[first, second], [recent]]
@@ -169,11 +169,11 @@ def test_second_worker_cannot_split_a_story(room, meanwhile, monkeypatch):
     assert room.stories() == [ids]
 
 
-@pytest.mark.parametrize("step", ["score_items.save_pairs", "link_stories.mark_linked"])
+@pytest.mark.parametrize("step", ["score_items.save_pairs", "forming.mark_placed"])
 def test_killed_worker_loses_nothing(room, step):
     ids = list(map(room.publish, FERRY))
     script = (
-        "import os, sys; from aggregator.jobs import link_stories, score_items\n"
+        "import os, sys; from aggregator.stories import forming, score_items\n"
         f"{step} = lambda *_: os.kill(os.getpid(), 9)\n"
         "from aggregator.cli.main import main; main()"
     )
@@ -197,9 +197,9 @@ def test_idle_worker_does_not_import_numpy(room):
     room.publish(CHOIR)
     room.group()
     script = (
-        "import sys; from aggregator.jobs.group import group_items\n"
+        "import sys; from aggregator.stories.group import group_items\n"
         "from aggregator.settings import Settings\n"
-        "from aggregator.store.database import Database; settings = Settings(data_dir=sys.argv[1])\n"
+        "from aggregator.store.engine.database import Database; settings = Settings(data_dir=sys.argv[1])\n"
         "sys.exit(group_items(Database(settings), settings) or 'numpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, room.settings.data_dir], check=True, timeout=120)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.documents import Document
-from aggregator.grouping.linkage import link
+from aggregator.grouping.linkage import form_stories
 from aggregator.grouping.text.profiles import analyse
 from aggregator.values import Method
 
@@ -57,7 +57,7 @@ def score_of(documents, first=0, second=1, **options):
 
 def stories_of(documents, method=Method.TUNED, **options):
     """The stories of two items or more."""
-    groups = link([each.id for each in documents], pairs_of(documents, method, **options))
+    groups = form_stories([each.id for each in documents], pairs_of(documents, method, **options))
     return [group for group in groups if len(group) > 1]
 
 

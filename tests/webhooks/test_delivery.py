@@ -6,7 +6,7 @@ import standardwebhooks
 
 from aggregator.clock import utc_now
 from aggregator.search.rules import Condition, Field
-from aggregator.store.grouping.members import mark_linked
+from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.webhooks import create_webhook, list_webhooks
 from aggregator.webhooks.delivery import RETRY_DELAYS, call_webhooks
 from tests.support.http import Server, in_turn, reply
@@ -66,7 +66,7 @@ def test_entry_waits_until_it_is_grouped(database, settings, make, alice, receiv
     assert receiver.requests == []
 
     with database.write() as db:
-        mark_linked(db, [entry])
+        mark_placed(db, [entry])
     call_webhooks(database, settings, utc_now())
     assert len(receiver.requests) == 1
 

@@ -9,7 +9,7 @@ from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.evaluation.labelled import read_news_file
 from aggregator.evaluation.quality import quality
-from aggregator.grouping.linkage import THRESHOLDS, link_at
+from aggregator.grouping.linkage import THRESHOLDS, form_stories_at
 
 app = new_app()
 
@@ -31,7 +31,9 @@ def evaluate(
         say("No two items have the same story label, so recall means nothing here.")
     pairs = scored_pairs(invocation(context).settings, news, method, weights)
     found = {
-        threshold: quality(link_at(range(len(news.ids)), pairs, threshold), news.stories, news.subjects)
+        threshold: quality(
+            form_stories_at(range(len(news.ids)), pairs, threshold), news.stories, news.subjects
+        )
         for threshold in sorted({*_CURVE, *THRESHOLDS.values()})
     }
     marks = {strictness.value: found[threshold] for strictness, threshold in THRESHOLDS.items()}

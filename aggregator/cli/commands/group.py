@@ -7,7 +7,7 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
 from aggregator.cli.output import print_json
 from aggregator.evaluation.labelled import read_news_file
-from aggregator.grouping.linkage import link
+from aggregator.grouping.linkage import form_stories
 from aggregator.values import Strictness
 
 app = new_app()
@@ -25,7 +25,9 @@ def group(
     news = read_news_file(file)
     pairs = scored_pairs(invocation(context).settings, news, method, weights)
     stories = {
-        member: story[0] for story in link(range(len(news.ids)), pairs, strictness) for member in story
+        member: story[0]
+        for story in form_stories(range(len(news.ids)), pairs, strictness)
+        for member in story
     }
     for position, item_id in enumerate(news.ids):
         print_json({"id": item_id, "story": news.ids[stories[position]]})

@@ -4,8 +4,9 @@ Each item has a few integer fingerprints. Items that share one are candidates, a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple, Protocol
 
 from aggregator.grouping.copies.checks import MIN_WORDS, Candidate, same_address, same_text
 from aggregator.grouping.copies.shingles import (
@@ -25,6 +26,21 @@ MAX_HOLDERS = 64  # items indexed under one fingerprint; later ones are still co
 _BOILERPLATE_AT = 3  # items of one feed under one text fingerprint
 
 
+class CopyArchive(Protocol):
+    @property
+    def rules(self) -> RulesByHost: ...
+    def holders_of(self, keys: Iterable[int]) -> Mapping[int, Sequence[int]]: ...
+    def documents(self, ids: Iterable[int]) -> Iterable[Document]: ...
+    def recent_urls(self, sources: set[str]) -> Iterable[tuple[str, str]]:
+        """The URL and title of some of these feeds' items."""
+
+
+class Copies(NamedTuple):
+    pairs: list[Pair]
+    keys: dict[int, set[int]]  # to index each new item under
+    rules: set[UrlRule]  # learned from these copies
+
+
 def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
     """Keys for the item's addresses and, if it has enough text, for that text and its title."""
     candidate = Candidate(document, rules)
@@ -36,7 +52,20 @@ def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
     return keys
 
 
-def admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
+def match_copies(archive: CopyArchive, keys: Mapping[int, set[int]]) -> Copies:
+    """`keys` are the new items' fingerprints."""
+    buckets = _admit(keys, archive.holders_of(set().union(*keys.values())))
+    shared = {key: ids for key, ids in buckets.items() if len(ids) > 1}
+    documents = {document.id: document for document in archive.documents(set().union(*shared.values()))}
+    pairs = _find_copies(keys, shared, documents, archive.rules)
+    indexed = dict(keys)
+    for key, ids in shared.items():
+        for item_id in indexed.keys() & ids[MAX_HOLDERS:]:
+            indexed[item_id] = indexed[item_id] - {key}
+    return Copies(pairs, indexed, _learn_rules(pairs, documents, archive))
+
+
+def _admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
     """Each fingerprint of the new items (`keys`, by id), with its earlier holders and then the new ones."""
     buckets: dict[int, list[int]] = {}
     for item_id, own in keys.items():
@@ -47,15 +76,13 @@ def admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]
     return buckets
 
 
-def find_copies(
+def _find_copies(
     new: Collection[int],
-    buckets: Mapping[int, Sequence[int]],
+    shared: Mapping[int, Sequence[int]],
     documents: Mapping[int, Document],
     rules: RulesByHost,
 ) -> list[Pair]:
-    """Copies that involve a new item. `documents` has every member of a bucket of two or more."""
-    shared = {key: ids for key, ids in buckets.items() if len(ids) > 1}
-    candidates = {each: Candidate(documents[each], rules) for each in set().union(*shared.values())}
+    candidates = {each: Candidate(document, rules) for each, document in documents.items()}
     addresses = {_address_key(address): address for each in candidates.values() for address in each.addresses}
     found: dict[tuple[int, int], Pair] = {}
     by_text: set[tuple[int, int]] = set()
@@ -76,12 +103,8 @@ def find_copies(
     return [found[ids] for ids in sorted(found)]
 
 
-def learn_rules(
-    copies: Iterable[Pair],
-    documents: Mapping[int, Document],
-    sample: Callable[[set[str]], Iterable[tuple[str, str]]],
-) -> set[UrlRule]:
-    """URL rules that text copies suggest and that hold. `sample` gives (URL, title) of some feeds' items."""
+def _learn_rules(copies: list[Pair], documents: Mapping[int, Document], archive: CopyArchive) -> set[UrlRule]:
+    """URL rules that text copies suggest and that hold."""
     sources: dict[frozenset[UrlRule], set[str]] = defaultdict(set)
     for pair in copies:
         if pair.kind is PairKind.SAME_TEXT:
@@ -91,7 +114,7 @@ def learn_rules(
     return {
         rule
         for rules, feeds in sources.items()
-        if rules_hold(rules, ((canonical_url(url), title) for url, title in sample(feeds)))
+        if rules_hold(rules, ((canonical_url(url), title) for url, title in archive.recent_urls(feeds)))
         for rule in rules
     }
 
@@ -101,21 +124,30 @@ class CopyIndex:
 
     def __init__(self) -> None:
         self._documents: dict[int, Document] = {}
-        self._holders: dict[int, list[int]] = {}
-        self._rules: dict[str, set[UrlRule]] = defaultdict(set)
+        self._holders: dict[int, list[int]] = defaultdict(list)
+        self.rules: dict[str, set[UrlRule]] = defaultdict(set)
 
     def add(self, documents: Sequence[Document]) -> list[Pair]:
         """Index a batch, and return its copies among itself and the earlier batches."""
         self._documents.update((document.id, document) for document in documents)
-        keys = {document.id: fingerprints(document, self._rules) for document in documents}
-        buckets = admit(keys, self._holders)
-        self._holders.update((key, ids[:MAX_HOLDERS]) for key, ids in buckets.items())
-        copies = find_copies(keys, buckets, self._documents, self._rules)
-        for rule in learn_rules(copies, self._documents, self._sample):
-            self._rules[rule.host].add(rule)
-        return copies
+        copies = match_copies(self, {each.id: fingerprints(each, self.rules) for each in documents})
+        self.keep(copies)
+        return copies.pairs
 
-    def _sample(self, sources: set[str]) -> list[tuple[str, str]]:
+    def keep(self, copies: Copies) -> None:
+        for item_id, keys in copies.keys.items():
+            for key in keys:
+                self._holders[key].append(item_id)
+        for rule in copies.rules:
+            self.rules[rule.host].add(rule)
+
+    def holders_of(self, keys: Iterable[int]) -> Mapping[int, list[int]]:
+        return self._holders
+
+    def documents(self, ids: Iterable[int]) -> list[Document]:
+        return [self._documents[key] for key in ids]
+
+    def recent_urls(self, sources: set[str]) -> list[tuple[str, str]]:
         return [(each.url, each.title) for each in self._documents.values() if each.source in sources]
 
 

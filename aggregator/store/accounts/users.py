@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, insert, select, update
 
 from aggregator.errors import InputError, NotFoundError
-from aggregator.store.items.entries import queue_for_linking
+from aggregator.store.items.entries import queue_for_forming
 from aggregator.store.reading.settle import settle_where
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.users import users
@@ -61,7 +61,7 @@ def save_preferences(db: Connection, user_id: int, preferences: Preferences) -> 
     db.execute(update(users).where(users.c.id == user_id).values(preferences=asdict(preferences)))
     own = entries.c.user_id == user_id
     if (old.grouping, old.strictness) != (preferences.grouping, preferences.strictness):
-        queue_for_linking(db, own)
+        queue_for_forming(db, own)
     if old.resurface != preferences.resurface:
         settle_where(db, user_id, own & (entries.c.id != entries.c.story_id))
 

@@ -11,7 +11,7 @@ from aggregator.store.feeds.folders import delete_empty_folders, folder_name, fo
 from aggregator.store.feeds.rows import feed_at, feed_to_join
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 from aggregator.store.items.arrivals import screen_arrivals
-from aggregator.store.items.entries import deliver, queue_for_linking, remove_entries
+from aggregator.store.items.entries import deliver, queue_for_forming, remove_entries
 from aggregator.store.items.items import delete_unheld_items
 from aggregator.store.items.sightings import inherit_sightings
 from aggregator.store.reading.settle import settle_where
@@ -148,7 +148,7 @@ def change_subscription(
         settle_where(db, user_id, own)
         delete_empty_folders(db, user_id)
     if grouping not in (None, old.grouping):
-        queue_for_linking(db, own)
+        queue_for_forming(db, own)
     if old.paused and paused is False:
         _deliver_backlog(db, user_id, old.id, old.feed_id, now)
 

@@ -1,4 +1,4 @@
-"""The queue of entries to link, and the entries around them."""
+"""The queue of entries to place in stories, and the entries around them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from aggregator.store.engine.batches import id_batches
-from aggregator.store.items.entries import queue_for_linking
+from aggregator.store.items.entries import queue_for_forming
 from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
@@ -29,18 +29,18 @@ def users_with_unlinked(db: Connection) -> list[int]:
     return list(db.scalars(select(entries.c.user_id).where(~entries.c.linked).distinct()))
 
 
-def unlinked_entries(db: Connection, user_id: int, up_to: int, limit: int) -> list[int]:
+def unplaced_entries(db: Connection, user_id: int, up_to: int, limit: int) -> list[int]:
     """The latest arrivals among those whose items have been scored."""
     waiting = select(entries.c.id).where(entries.c.user_id == user_id, ~entries.c.linked, _IS_SCORED)
     return list(db.scalars(waiting.where(entries.c.id <= up_to).order_by(entries.c.id.desc()).limit(limit)))
 
 
-def queue_items_for_linking(db: Connection, item_ids: Iterable[int]) -> None:
+def queue_items_for_forming(db: Connection, item_ids: Iterable[int]) -> None:
     for batch in id_batches(item_ids):
-        queue_for_linking(db, entries.c.item_id.in_(batch))
+        queue_for_forming(db, entries.c.item_id.in_(batch))
 
 
-def mark_linked(db: Connection, entry_ids: Iterable[int]) -> None:
+def mark_placed(db: Connection, entry_ids: Iterable[int]) -> None:
     for batch in id_batches(entry_ids):
         db.execute(update(entries).where(entries.c.id.in_(batch)).values(linked=True))
 

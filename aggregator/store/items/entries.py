@@ -50,7 +50,7 @@ def deliver(
     adjust_counts(db, Tally({(key, Heads.STORY): len(published) for _, key in subscribers}))
 
 
-def queue_for_linking(db: Connection, condition: ColumnElement[bool]) -> None:
+def queue_for_forming(db: Connection, condition: ColumnElement[bool]) -> None:
     db.execute(update(entries).where(condition, entries.c.linked).values(linked=False))
 
 
@@ -78,7 +78,7 @@ def assign_stories(db: Connection, user_id: int, stories: Iterable[Mapping[int, 
 
 
 def remove_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
-    """What is left of each story keeps its state, and is linked again."""
+    """What is left of each story keeps its state, and is formed again."""
     tally = Tally()
     read_at: dict[int, datetime] = {}
     muted, touched = set(), set()
