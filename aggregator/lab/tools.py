@@ -9,6 +9,8 @@ from aggregator import comsemrel
 from aggregator.comsemrel import Concept, Hyperlink, Item, ItemComparison, TextComparison
 from aggregator.crawling.link_graph import address_key, edges_around
 from aggregator.errors import InputError
+from aggregator.links import measures
+from aggregator.links.graph import LinkGraph
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import Entry
 from aggregator.stories.documents import load_documents
@@ -145,21 +147,18 @@ def compare_in_graph(db: Connection, user_id: int, first: Item, second: Item) ->
         edges |= {(node, key) for link in item.level(1) if (key := address_key(link.url))}
     inward = {a, b} <= {target for _, target in edges}
     outward = {a, b} <= {source for source, _ in edges}
-    scores: list[float | None] = [None] * 4
-    if inward or outward:
-        from aggregator.links import measures
-        from aggregator.links.graph import LinkGraph
-
-        graph = LinkGraph(edges)
-        if inward:
-            scores[:2] = measures.co_citation(graph)[a, b], measures.simrank(graph)[a, b]
-        if outward:
-            scores[2:] = measures.coupling(graph)[a, b], measures.reverse_simrank(graph)[a, b]
+    linked = {a, b} <= {node for edge in edges for node in edge}
+    graph = LinkGraph(edges)
     return [
-        GraphScore("Co-citation", "the same pages link to both", scores[0]),
-        GraphScore("SimRank", "alike pages link to them", scores[1]),
-        GraphScore("Coupling", "both link to the same pages", scores[2]),
-        GraphScore("Reverse SimRank", "they link to alike pages", scores[3]),
+        GraphScore(name, meaning, measure(graph)[a, b] if has_links else None)
+        for name, meaning, measure, has_links in (
+            ("Co-citation", "the same pages link to both", measures.co_citation, inward),
+            ("SimRank", "alike pages link to them", measures.simrank, inward),
+            ("Coupling", "both link to the same pages", measures.coupling, outward),
+            ("Reverse SimRank", "they link to alike pages", measures.reverse_simrank, outward),
+            ("Amsler", "both have the same neighbours, either way", measures.amsler, linked),
+            ("C-Rank", "they have alike neighbours, either way", measures.c_rank, linked),
+        )
     ]
 
 

@@ -33,12 +33,3 @@ class Similarities(Generic[Node]):
     def __getitem__(self, pair: tuple[Node, Node]) -> float:
         first, second = (self.index.get(node) for node in pair)
         return 0.0 if first is None or second is None else float(self.matrix[first, second])
-
-    def nearest(self, node: Node) -> list[tuple[Node, float]]:
-        """The other nodes that score above 0, best first."""
-        if node not in self.index:
-            return []
-        nodes = list(self.index)
-        row = self.matrix[[self.index[node]]].tocoo()
-        scored = sorted(zip(-row.data, row.col, strict=True))
-        return [(nodes[column], float(-score)) for score, column in scored if nodes[column] != node]

@@ -79,7 +79,6 @@ def test_simrank_and_its_variants_agree_with_networkx(seed):
 def test_unknown_pages_and_empty_graphs_score_nothing(measure):
     assert measure(WORKED)["a", "unknown"] == 0
     assert measure(LinkGraph([]))["a", "b"] == 0
-    assert measure(LinkGraph([])).nearest("a") == []
 
 
 @pytest.mark.parametrize("measure", EVERY_MEASURE)
@@ -90,8 +89,3 @@ def test_a_large_graph_stays_sparse(measure):
 
 def test_repeated_links_and_self_links_change_nothing():
     assert measures.coupling(LinkGraph(["ax", "ax", "aa", "bx"]))["a", "b"] == 1
-
-
-def test_nearest_pages_come_best_first():
-    graph = LinkGraph(["ax", "ay", "bx", "cx", "cy", "dz"])
-    assert measures.coupling(graph).nearest("a") == [("c", 1.0), ("b", 0.5)]

@@ -87,6 +87,8 @@ def test_link_measures_read_only_the_users_own_items(site, make, database):
     reply = client.get("/lab/items", params={"first": first, "second": second})
 
     assert (scores(reply)["Co-citation"], scores(reply)["SimRank"]) == ("0.500", "0.400")
+    # Cited in a line, x - a - y - b: C-Rank is 0.4 * (1 + s), where s, that of x and y, is the same.
+    assert (scores(reply)["Amsler"], scores(reply)["C-Rank"]) == ("0.500", "0.667")
     assert rows(reply)[0][2] == "0.800"
     assert rows(reply)[1][2].startswith("no evidence")
     assert client.get("/lab/items", params={"first": first, "second": foreign}).status_code == 404
