@@ -16,6 +16,8 @@ from aggregator.web.access.gate import Gate
 from aggregator.web.access.throttle import Throttle
 from aggregator.web.access.visitor import StrangerError, send_to_sign_in
 from aggregator.web.error_pages import add_error_pages
+from aggregator.web.fragments import fragment_drawer
+from aggregator.web.templating import templates
 
 
 def create_app(
@@ -27,6 +29,7 @@ def create_app(
     app = FastAPI(openapi_url=None)
     app.state.settings, app.state.database, app.state.stalled_jobs = settings, database, stalled_jobs
     app.state.signer = load_signer(database)
+    app.state.draw_fragment = fragment_drawer(templates)
     app.state.throttle = Throttle()
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
+from jinja2 import pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
 from aggregator.store.reading.saved_searches import SavedSearch, list_saved_searches
 from aggregator.store.reading.tags import TagCount, list_tags
-from aggregator.web.templating import feed_mark, templates
+from aggregator.web.templating import feed_mark
 
 
 @dataclass(frozen=True)
@@ -35,24 +38,31 @@ class Navigation:
         return {feed.id for feed in self.feeds}
 
     def mark(self, root: str, subscription_id: int, title: str) -> Markup:
-        return feed_mark(root, subscription_id, title, subscription_id in self._with_icons)
+        return feed_mark(root, subscription_id, title, subscription_id in self.with_icons)
 
     def folders(self) -> list[list[SidebarFeed]]:
         """The feeds of each folder, and last those in none."""
         by_folder = groupby(sorted(self.feeds, key=_place), lambda feed: feed.folder_id)
         return [list(feeds) for _, feeds in by_folder]
 
-    def draw(self, root: str, current: Iterable[str], can_sign_out: bool) -> Markup:
+    @pass_context
+    def draw(self, page: Context, root: str, current: Iterable[str], can_sign_out: bool) -> Markup:
         """Highlights the link to the first of the `current` paths that has one."""
-        html = _drawn(self, root, can_sign_out)
+        html = page["draw_fragment"]("navigation.html", _Sidebar(self, root, can_sign_out))
         for path in current:
             if (link := f'<a href="{escape(root + path)}"') in html:
                 return Markup(html.replace(link, f'{link} aria-current="page"', 1))
         return Markup(html)
 
     @cached_property
-    def _with_icons(self) -> set[int]:
+    def with_icons(self) -> set[int]:
         return {feed.id for feed in self.feeds if feed.icon_type}
+
+
+class _Sidebar(NamedTuple):
+    navigation: Navigation
+    root: str
+    can_sign_out: bool
 
 
 def load_navigation(db: Connection, user_id: int) -> Navigation:
@@ -70,13 +80,6 @@ def unread_counts(feeds: tuple[SidebarFeed, ...]) -> dict[str, int]:
         if feed.folder_id:
             counts[f"folder-{feed.folder_id}"] += feed.unread_in_folder
     return +counts
-
-
-# The largest part of most pages, and the same from one to the next until a count changes.
-@lru_cache(maxsize=16)
-def _drawn(navigation: Navigation, root: str, can_sign_out: bool) -> str:
-    sidebar = templates.get_template("navigation.html")
-    return sidebar.render(navigation=navigation, root=root, can_sign_out=can_sign_out)
 
 
 def _place(feed: SidebarFeed) -> tuple[bool, str, int, str]:

@@ -30,6 +30,7 @@ def render(request: Request, template: str, status_code: int = 200, **values: ob
         "clock": ReaderClock(utc_now(), user.preferences.time_zone if user else "UTC"),
         "flash": waiting_notice(request),
         "navigation": None,
+        "draw_fragment": request.app.state.draw_fragment,
     } | values
     response = HTMLResponse(templates.get_template(template).render(context), status_code)
     if context["flash"]:

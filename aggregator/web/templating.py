@@ -1,7 +1,5 @@
 """The Jinja environment, and the small helpers that every template may call."""
 
-from functools import cache, lru_cache
-
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
@@ -15,13 +13,11 @@ from aggregator.web.wording import others_label, plural
 _HUES = 8
 
 
-@cache
 def icon(name: str) -> Markup:
     """`name` is one of the symbols in icons.html."""
     return Markup('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>').format(name)
 
 
-@lru_cache(maxsize=4096)
 def feed_mark(root: str, subscription_id: int, title: str, has_icon: bool) -> Markup:
     """A feed's icon, or else its initial."""
     if has_icon:

@@ -1,9 +1,8 @@
-"""The rows of a list of stories. They are most of a page's work, so one that is unchanged is not redrawn."""
+"""The rows of a list of stories."""
 
-from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from jinja2 import Template, pass_context
+from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
@@ -37,7 +36,7 @@ class _Row(NamedTuple):
     subscription_id: int
     is_followed: bool
     source: str
-    mark: Markup
+    has_icon: bool
     time: Markup
     unread: bool
     starred: bool
@@ -51,8 +50,7 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
     root, navigation, ago = page["root"], page["navigation"], page["clock"].ago
     excerpts: dict[int, Excerpt] = page.get("excerpts", {})
     pictures, scope = page.get("pictures", {}), page.get("scope", "")
-    template = page.environment.get_template("stories/row.html")
-    drawn = []
+    draw, drawn = page["draw_fragment"], []
     for story in stories:
         lead, excerpt = story.lead, excerpts.get(story.id)
         row = _Row(
@@ -67,22 +65,17 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             subscription_id=lead.subscription_id,
             is_followed=lead.subscription_id in navigation.followed,
             source=lead.source,
-            mark=navigation.mark(root, lead.subscription_id, lead.source),
+            has_icon=lead.subscription_id in navigation.with_icons,
             time=ago(lead.story_at),
             unread=lead.story_unread,
             starred=story.starred,
             muted=not lead.story_unread and story.muted,
             fold=_fold(story) if story.others else None,
         )
-        drawn.append(_draw(template, row))
+        drawn.append(draw("stories/row.html", row))
     return Markup("".join(drawn))
 
 
 def _fold(story: Story) -> _Fold:
     reports = tuple((other.id, other.title, other.source) for other in story.others)
     return _Fold(others_label(story), others_names(story), story.unread or bool(story.late), reports)
-
-
-@lru_cache(maxsize=512)
-def _draw(template: Template, row: _Row) -> str:
-    return template.render(row._asdict())
