@@ -13,7 +13,8 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from aggregator.background.failures import Failures
 from aggregator.clock import utc_now
-from aggregator.processes.children import Job, run_in_child
+from aggregator.processes.children import run_in_child
+from aggregator.processes.jobs import Job
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection, Database
 

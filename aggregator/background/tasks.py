@@ -3,16 +3,17 @@
 A job is imported when it runs, so that the server holds only what its own threads use.
 """
 
+from collections.abc import Callable
 from datetime import timedelta
-from threading import Event
 
 from aggregator.background.scheduler import Load, Task
 from aggregator.clock import utc_now
 from aggregator.crawling.page_choice import worth_visiting
-from aggregator.discovery.visits import visit_suggested_sites, visits_possible
+from aggregator.discovery.visits import visits_possible
+from aggregator.processes.jobs import NamedJob
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
-from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.polling import feeds_to_poll
 from aggregator.store.grouping.members import users_with_unlinked
 from aggregator.store.grouping.scoring import waiting_since
@@ -29,22 +30,10 @@ _FEW_ITEMS = 200
 _PATIENCE = timedelta(minutes=1)
 
 
-def _poll(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.polling.poll import poll_feeds
-
-    poll_feeds(database, settings, stop=stop)
-
-
 def _poll_load(db: Connection, _settings: Settings) -> Load:
     now = utc_now()
     due = sum(feed.retry_at is None or feed.retry_at <= now for feed in feeds_to_poll(db, now))
     return Load.HEAVY if due > _FEW_FEEDS else Load.LIGHT if due else Load.NONE
-
-
-def _group(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.stories.group import group_items
-
-    group_items(database, settings, stop)
 
 
 def _group_load(db: Connection, settings: Settings) -> Load:
@@ -58,21 +47,9 @@ def _has_fresh_items_to_score(db: Connection) -> bool:
     return since is not None and timedelta(0) <= utc_now() - since < _PATIENCE
 
 
-def _graph_links(database: Database, _settings: Settings, stop: Event) -> None:
-    from aggregator.crawling.link_graph import update_link_graph
-
-    update_link_graph(database, stop)
-
-
 def _links_load(db: Connection, _settings: Settings) -> Load:
     waiting = 0 if _has_fresh_items_to_score(db) else len(items_to_graph(db))
     return Load.HEAVY if waiting > _FEW_ITEMS else Load.LIGHT if waiting else Load.NONE
-
-
-def _fetch_pages(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.crawling.pages import fetch_pages
-
-    fetch_pages(database, settings, utc_now(), stop=stop)
 
 
 def _pages_load(db: Connection, settings: Settings) -> Load:
@@ -81,54 +58,31 @@ def _pages_load(db: Connection, settings: Settings) -> Load:
     return Load.HEAVY if wanted else Load.NONE
 
 
-def _fetch_icons(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.crawling.icons import fetch_icons
-
-    fetch_icons(database, settings, utc_now(), stop)
-
-
-def _send_digests(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.digest.sending import send_due_digests
-
-    send_due_digests(database, settings, utc_now(), stop)
-
-
 def _digests_load(db: Connection, _settings: Settings) -> Load:
     return Load.LIGHT if digests.users_due(db, utc_now()) else Load.NONE
-
-
-def _call_webhooks(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.webhooks.delivery import call_webhooks
-
-    call_webhooks(database, settings, utc_now(), stop)
 
 
 def _webhooks_load(db: Connection, _settings: Settings) -> Load:
     return Load.LIGHT if webhooks_with_work(db, utc_now()) else Load.NONE
 
 
-def _visit_sites(database: Database, settings: Settings, stop: Event) -> None:
-    visit_suggested_sites(database, settings, utc_now(), stop)
-
-
 def _visits_load(db: Connection, settings: Settings) -> Load:
     return Load.HEAVY if visits_possible(settings) and site_visits.users_due(db, utc_now()) else Load.NONE
 
 
-def _prune(database: Database, settings: Settings, stop: Event) -> None:
-    from aggregator.library.prune import prune
-
-    prune(database, settings, utc_now(), stop)
+def _task(name: str, every: timedelta, function: str, load: Callable[[Connection, Settings], Load]) -> Task:
+    return Task(name, every, NamedJob(f"aggregator.{function}"), load)
 
 
+# The names are stored with queued jobs, so they never change.
 TASKS = (
-    Task("poll", timedelta(seconds=3), _poll, _poll_load),
-    Task("group", timedelta(seconds=2), _group, _group_load),
-    Task("links", timedelta(seconds=25), _graph_links, _links_load),
-    Task("pages", timedelta(minutes=1), _fetch_pages, _pages_load),
-    Task("icons", timedelta(seconds=30), _fetch_icons),
-    Task("digest", timedelta(seconds=30), _send_digests, _digests_load),
-    Task("webhooks", timedelta(seconds=5), _call_webhooks, _webhooks_load),
-    Task("discover", timedelta(minutes=1), _visit_sites, _visits_load),
-    Task("prune", timedelta(hours=6), _prune, lambda db, settings: Load.HEAVY),
+    _task("poll", timedelta(seconds=3), "polling.poll:poll_feeds", _poll_load),
+    _task("group", timedelta(seconds=2), "stories.group:group_items", _group_load),
+    _task("links", timedelta(seconds=25), "crawling.link_graph:update_link_graph", _links_load),
+    _task("pages", timedelta(minutes=1), "crawling.pages:fetch_pages", _pages_load),
+    _task("icons", timedelta(seconds=30), "crawling.icons:fetch_icons", lambda db, settings: Load.LIGHT),
+    _task("digest", timedelta(seconds=30), "digest.sending:send_due_digests", _digests_load),
+    _task("webhooks", timedelta(seconds=5), "webhooks.delivery:call_webhooks", _webhooks_load),
+    _task("discover", timedelta(minutes=1), "discovery.visits:visit_suggested_sites", _visits_load),
+    _task("prune", timedelta(hours=6), "library.prune:prune", lambda db, settings: Load.HEAVY),
 )

@@ -5,20 +5,21 @@ from collections import defaultdict
 from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from aggregator.cli.charts import Chart, PlotOption, save_charts, text_chart
 from aggregator.cli.invocation import JsonOption
 from aggregator.cli.output import print_json, print_table, printable, say
+from aggregator.comsemrel import Hyperlink
 from aggregator.errors import InputError
 from aggregator.evaluation.labelled import read_news_file
 from aggregator.grouping.documents import WINDOW
+from aggregator.grouping.urls import canonical_url
+from aggregator.lab.experiment import Labelled, Trial, Web, run_experiment
+from aggregator.lab.tools import MAX_LINK_PART, checked_epsilon
 from aggregator.textfiles import decode_text, read_file
-
-if TYPE_CHECKING:
-    from aggregator.lab.experiment import Labelled, Trial, Web
 
 EpsilonOption = Annotated[int, typer.Option("--epsilon", "-e", help="How many steps up WordNet to go.")]
 
@@ -36,9 +37,6 @@ def experiment(
     as_json: JsonOption = False,
 ) -> None:
     """Compare the measures on labelled pairs: their means, their ROC AUC, and a plot."""
-    from aggregator.lab.experiment import run_experiment
-    from aggregator.lab.tools import checked_epsilon
-
     checked_epsilon(epsilon)
     web = _read_web(links) if links else {}
     charts = []
@@ -60,20 +58,20 @@ def experiment(
         save_charts(plot, charts)
 
 
-def _pair_counts(trial: "Trial") -> str:
+def _pair_counts(trial: Trial) -> str:
     return (
         f"Pairs: {trial.same_pairs} same-story, {trial.other_pairs} other, {trial.subject_pairs} in subject."
     )
 
 
-def _print_rows(file: Path, trial: "Trial") -> None:
+def _print_rows(file: Path, trial: Trial) -> None:
     counts = {name: getattr(trial, name) for name in ("same_pairs", "other_pairs", "subject_pairs")}
     for result in trial.results:
         figures = {name: value for name, value in asdict(result).items() if name != "curve"}
         print_json({"file": file.stem, "among": trial.among, **counts, **figures})
 
 
-def _print_report(trial: "Trial", chart: Chart) -> None:
+def _print_report(trial: Trial, chart: Chart) -> None:
     print(f"{printable(chart.title)}. {_pair_counts(trial)}\n")
     rows = (
         (result.measure, *("-" if value is None else f"{value:.3f}" for value in figures))
@@ -84,9 +82,7 @@ def _print_report(trial: "Trial", chart: Chart) -> None:
     print(f"\n{text_chart(chart)}\n")
 
 
-def _read_labelled(file: Path) -> list["Labelled"]:
-    from aggregator.lab.experiment import Labelled
-
+def _read_labelled(file: Path) -> list[Labelled]:
     news = read_news_file(file, labelled=True)
     return [
         Labelled(each.title, each.text, _page_name(each.url), each.published, story, subject or "")
@@ -94,10 +90,7 @@ def _read_labelled(file: Path) -> list["Labelled"]:
     ]
 
 
-def _read_web(file: Path) -> "Web":
-    from aggregator.comsemrel import Hyperlink
-    from aggregator.lab.tools import MAX_LINK_PART
-
+def _read_web(file: Path) -> Web:
     lines = decode_text(read_file(file, 20)).split("\n")
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if not 0 < len(rows) <= _MAX_LINKS:
@@ -117,7 +110,5 @@ def _read_web(file: Path) -> "Web":
 
 def _page_name(url: str) -> str:
     """One spelling for an address, whichever scheme and tracking parameters it is cited with."""
-    from aggregator.grouping.urls import canonical_url
-
     address = canonical_url(url)
     return f"https://{address}" if address else url

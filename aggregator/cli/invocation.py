@@ -9,11 +9,20 @@ import typer
 
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
 
 if TYPE_CHECKING:
+    from aggregator.config import load_settings
     from aggregator.settings import Settings
-    from aggregator.store.accounts.users import User
+    from aggregator.store.accounts.users import User, ensure_first_user, list_users
     from aggregator.store.engine.database import Database
+    from aggregator.store.engine.migrate import open_database
+else:  # `--help` and the commands that only read files do without pydantic or SQLAlchemy
+    ensure_first_user = lazy("aggregator.store.accounts.users:ensure_first_user")
+    list_users = lazy("aggregator.store.accounts.users:list_users")
+    load_settings = lazy("aggregator.config:load_settings")
+    open_database = lazy("aggregator.store.engine.migrate:open_database")
+
 
 UserOption = Annotated[
     str | None, typer.Option("--user", metavar="NAME", help="Whom to act as, among several.")
@@ -27,20 +36,14 @@ class Invocation:
 
     @cached_property
     def settings(self) -> "Settings":
-        from aggregator.config import load_settings
-
         return load_settings(self._config, self._data_dir, os.environ)
 
     @cached_property
     def database(self) -> "Database":
-        from aggregator.store.engine.migrate import open_database
-
         return open_database(self.settings)
 
     def user(self, name: str | None) -> "User":
         """The user named by `--user`, before or after the command, or else the only one."""
-        from aggregator.store.accounts.users import ensure_first_user, list_users
-
         with self.database.read() as db:
             users = list_users(db)
         if not users:

@@ -11,35 +11,36 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from aggregator import __version__
 from aggregator.cli.invocation import Invocation
 from aggregator.errors import AggregatorError
+from aggregator.processes.starting import collect_garbage_rarely
 
 # Each is a module in `commands` with a Typer called `app`, imported only when its command is run.
-COMMANDS = (
-    "serve",
-    "feeds",
-    "poll",
-    "items",
-    "stories",
-    "users",
-    "digest",
-    "starred",
-    "backup",
-    "restore",
-    "regroup",
-    "corrections",
-    "group",
-    "evaluate",
-    "fit",
-    "model",
-    "links",
-    "lab",
-    "worker",
-    "copy-to-postgres",
-)
+COMMANDS = {
+    "serve": "Run the site, and poll and group in the background.",
+    "feeds": "Subscribe to feeds, list them, and move them in and out.",
+    "poll": "Fetch the feeds that are due, and group their new items into stories.",
+    "items": "List every stored item.",
+    "stories": "List every story with its items.",
+    "users": "Manage users, their passwords and their app passwords.",
+    "digest": "Send the digest by email.",
+    "starred": "Export and import starred items.",
+    "backup": "Write a consistent copy of the database, even while the server runs.",
+    "restore": "Check a backup and put it in the database's place, keeping what it replaces.",
+    "regroup": "Score and group stored items again. Read state, stars and corrections stay.",
+    "corrections": "Correct stories, undo corrections, and export them as labels.",
+    "group": "Group a file of items into stories, as polling would. Needs no database.",
+    "evaluate": "Score a labelled file's grouping at each strictness, and plot precision against recall.",
+    "fit": "Fit the grouping's weights to labelled files.",
+    "model": "The sentence model of the embeddings method.",
+    "links": "Print a saved page's related links, one JSON object a line.",
+    "lab": "Try ComSemRel on words, texts, hyperlinks and items.",
+    "worker": "Run the background jobs, sharing them with other workers. Needs PostgreSQL.",
+    "copy-to-postgres": "Copy the data folder's SQLite database to PostgreSQL, and verify the copy.",
+}
 
 
 class LazyCommands(TyperGroup):
@@ -53,6 +54,11 @@ class LazyCommands(TyperGroup):
         command = typer.main.get_command(commands)
         command.name = cmd_name
         return command
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Lists the commands from the table, and so imports none."""
+        listed = [TyperCommand(name, help=summary) for name, summary in COMMANDS.items()]
+        TyperGroup(commands=listed, params=self.params, help=self.help).format_help(ctx, formatter)
 
 
 app = typer.Typer(
@@ -86,8 +92,7 @@ def main() -> None:
     logging.getLogger("aggregator").setLevel(logging.INFO)
     # Our matrices are small: a pool of threads for each would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing makes many objects and little garbage: collecting it took a fifth of a short command.
-    gc.set_threshold(50_000)
+    collect_garbage_rarely()
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have every script

@@ -1,18 +1,19 @@
 """What `group`, `evaluate`, `fit` and `model` share: scoring a file of items without a database."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from aggregator.cli.output import progress
 from aggregator.evaluation.labelled import NewsFile
+from aggregator.evaluation.replay import polls, replay
+from aggregator.grouping.scoring.model import Model, load_model, shipped_model
+from aggregator.grouping.text.profiles import lead
+from aggregator.settings import Settings
+from aggregator.stories.sentence_model import load_encoder, model_folder
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
-
-if TYPE_CHECKING:
-    from aggregator.grouping.scoring.model import Model
-    from aggregator.settings import Settings
 
 MethodOption = Annotated[Method | None, typer.Option(help="By default, the one in the settings.")]
 WeightsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file that `fit` wrote.")]
@@ -20,17 +21,12 @@ WeightsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file
 _ENCODED_AT_ONCE = 512
 
 
-def sentence_model_folder(settings: "Settings") -> Path:
-    from aggregator.stories.sentence_model import model_folder
-
+def sentence_model_folder(settings: Settings) -> Path:
     chosen = settings.grouping.model_folder
     return Path(chosen).expanduser() if chosen else model_folder(settings.data_dir)
 
 
-def sentence_vectors(settings: "Settings", news: NewsFile) -> dict[int, bytes]:
-    from aggregator.grouping.text.profiles import lead
-    from aggregator.stories.sentence_model import load_encoder
-
+def sentence_vectors(settings: Settings, news: NewsFile) -> dict[int, bytes]:
     encoder = load_encoder(sentence_model_folder(settings))
     texts = [lead(document) for document in news.documents]
     vectors: list[bytes] = []
@@ -41,18 +37,14 @@ def sentence_vectors(settings: "Settings", news: NewsFile) -> dict[int, bytes]:
     return dict(enumerate(vectors))
 
 
-def chosen_model(settings: "Settings", weights: Path | None) -> "Model":
-    from aggregator.grouping.scoring.model import load_model, shipped_model
-
+def chosen_model(settings: Settings, weights: Path | None) -> Model:
     path = weights or settings.grouping.weights
     return load_model(decode_text(read_file(Path(path).expanduser(), 1))) if path else shipped_model()
 
 
 def scored_pairs(
-    settings: "Settings", news: NewsFile, method: Method | None, weights: Path | None
+    settings: Settings, news: NewsFile, method: Method | None, weights: Path | None
 ) -> list[Pair]:
-    from aggregator.evaluation.replay import polls, replay
-
     method, model = method or settings.grouping.method, chosen_model(settings, weights)
     vectors = sentence_vectors(settings, news) if method is Method.EMBEDDINGS else None
     batches = polls(news.documents)

@@ -6,6 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from aggregator.lazy import lazy
+
+if TYPE_CHECKING:
+    from aggregator.cli import terminal
+else:  # a command run by a script does without Rich
+    terminal = lazy("aggregator.cli.terminal")
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LINES = 5
@@ -21,14 +29,7 @@ def printable(text: object) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text("" if cell is None else printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    terminal.draw_table(headings, (["" if cell is None else printable(cell) for cell in row] for row in rows))
 
 
 def say(remark: str) -> None:
@@ -39,13 +40,8 @@ def say(remark: str) -> None:
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yields `report(done, total)`: a bar on a terminal, and elsewhere a line every few seconds."""
     if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(label, total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        with terminal.progress_bar(label) as advance:
+            yield advance
         return
     last_line = time.monotonic()
 

@@ -3,7 +3,6 @@
 A child lives only while its parent holds its standard input open, so it ends however the parent dies.
 """
 
-import gc
 import logging
 import os
 import pickle
@@ -12,17 +11,15 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing, suppress
 from traceback import format_exc
 from typing import IO
 
 from aggregator.errors import AggregatorError
-from aggregator.processes.starting import start_module
+from aggregator.processes.jobs import Job
+from aggregator.processes.starting import collect_garbage_rarely, start_module
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
-
-Job = Callable[[Database, Settings, threading.Event], object]
 
 _NICENESS = 5
 # Jobs keep their queues in the database, so one that is cut short loses nothing.
@@ -31,7 +28,7 @@ _GLANCE_SECONDS = 0.1
 
 
 def run_in_child(job: Job, settings: Settings, stop: threading.Event) -> None:
-    """Returns when the job ends, and raises if it fails. `job` must be a module's own function."""
+    """Returns when the job ends, and raises if it fails. `job` must be one that can be pickled."""
     try:
         child = start_module(__name__)
     except OSError as error:
@@ -64,7 +61,7 @@ def _follow_parent(stop: threading.Event) -> None:
 
 def _serve() -> None:
     os.nice(_NICENESS)
-    gc.set_threshold(50_000)
+    collect_garbage_rarely()
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())

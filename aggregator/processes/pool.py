@@ -3,7 +3,6 @@
 ProcessPoolExecutor would not do: one crash fails all its tasks, and its children outlive a killed parent.
 """
 
-import gc
 import pickle
 import signal
 import subprocess
@@ -14,20 +13,20 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, Generic, Self, TypeVar
 
-from aggregator.processes.starting import start_module
+from aggregator.processes.starting import collect_garbage_rarely, start_module
 
 Result = TypeVar("Result")
 
 
 class Helpers(Generic[Result]):
-    """`module` is a program that calls `answer_calls`. Helpers start when needed, and end with the block.
+    """`module` is a program that calls `answer_calls`. Children start when needed, and end with the block.
 
     If one cannot start (with that OSError) or dies (with None), `otherwise` gives the result of its call.
     """
 
     def __init__(self, module: str, count: int, otherwise: Callable[[OSError | None], Result]) -> None:
         self._module, self._otherwise = module, otherwise
-        self._threads = ThreadPoolExecutor(count, "helper")
+        self._threads = ThreadPoolExecutor(count, "pool")
         self._children: dict[int, subprocess.Popen[bytes]] = {}  # by the thread that drives each
         self._lock = threading.Lock()
         self._closed = False
@@ -74,8 +73,8 @@ class Helpers(Generic[Result]):
 
 
 def answer_calls(function: Callable[..., object]) -> None:
-    """A helper's life. It lasts until standard input closes, so it ends with its parent however that dies."""
-    gc.set_threshold(50_000)
+    """A child's life. It lasts until standard input closes, so it ends with its parent however that dies."""
+    collect_garbage_rarely()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     results, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not corrupt the results
     with suppress(EOFError):

@@ -1,5 +1,6 @@
 """Starting child processes. `multiprocessing` would leave them running after their parent was killed."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -14,6 +15,11 @@ def start_module(name: str) -> subprocess.Popen[bytes]:
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         process_group=0,  # Ctrl-C is for the parent to handle
     )
+
+
+def collect_garbage_rarely() -> None:
+    """Importing makes many objects and little garbage: collecting it took a fifth of a short command."""
+    gc.set_threshold(50_000)
 
 
 def usable_cores() -> int:

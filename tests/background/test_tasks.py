@@ -1,6 +1,11 @@
 import subprocess
 import sys
 from datetime import timedelta
+from inspect import signature
+from pkgutil import resolve_name
+from threading import Event
+
+import pytest
 
 from aggregator.background.scheduler import Load
 from aggregator.background.tasks import TASKS
@@ -17,6 +22,13 @@ def load_of(name, database, settings):
 def test_with_nothing_to_do_only_pruning_starts_a_process(database, settings, make):
     make.user()
     assert [task.name for task in TASKS if load_of(task.name, database, settings) is Load.HEAVY] == ["prune"]
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
+def test_each_task_names_a_function_that_runs_with_what_it_is_offered(task, database, settings, make):
+    make.user()
+    assert "stop" in signature(resolve_name(task.run.function)).parameters
+    task.run(database, settings, Event())
 
 
 def test_a_poll_gets_a_process_only_when_it_is_large(database, settings, make):
@@ -44,5 +56,5 @@ def test_grouping_waits_for_a_large_poll_but_not_for_long(database, settings, ma
 
 
 def test_looking_for_work_imports_nothing_heavy():
-    program = "import sys, aggregator.jobs.tasks; print(*{'numpy', 'lxml', 'httpx'} & set(sys.modules))"
+    program = "import sys, aggregator.background.tasks; print(*{'numpy', 'lxml', 'httpx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

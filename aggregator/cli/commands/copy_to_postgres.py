@@ -1,11 +1,20 @@
 from contextlib import closing
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from pydantic import SecretStr
 
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import progress, say
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
+from aggregator.store.engine.database import sqlite_path
+from aggregator.store.engine.migrate import open_database
+
+if TYPE_CHECKING:
+    from aggregator.store.engine.transfer import copy_installation
+else:  # it needs the extra, which opening the target asks for
+    copy_installation = lazy("aggregator.store.engine.transfer:copy_installation")
 
 app = new_app()
 
@@ -18,11 +27,6 @@ def copy_to_postgres(
     ] = None,
 ) -> None:
     """Copy the data folder's SQLite database to PostgreSQL, and verify the copy."""
-    from pydantic import SecretStr
-
-    from aggregator.store.engine.database import sqlite_path
-    from aggregator.store.engine.migrate import open_database
-
     settings = invocation(context).settings
     address = url or settings.database_url.get_secret_value()
     if not address.startswith(("postgresql://", "postgres://")):
@@ -34,8 +38,6 @@ def copy_to_postgres(
         closing(open_database(settings.model_copy(update={"database_url": SecretStr(address)}))) as target,
         progress("Copying and verifying") as report,
     ):
-        from aggregator.store.engine.transfer import copy_installation  # once the extra is known to be there
-
         counts = copy_installation(source, target, report)
     say(f"Copied and verified {sum(counts.values()):,} rows in {len(counts)} tables to {target.where}.")
     if address != settings.database_url.get_secret_value():

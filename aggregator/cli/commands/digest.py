@@ -5,7 +5,10 @@ import typer
 from aggregator.cli.invocation import UserOption, invocation, new_app
 from aggregator.cli.output import say
 from aggregator.clock import utc_now
+from aggregator.digest.sending import send_digest_now
 from aggregator.errors import InputError
+from aggregator.store.outputs.digests import get_digest
+from aggregator.stories.group import group_items
 
 app = new_app("Send the digest by email.")
 
@@ -22,10 +25,6 @@ def send(
     user: UserOption = None,
 ) -> None:
     """Send the unsent stories now, whatever the schedule."""
-    from aggregator.digest.sending import send_digest_now
-    from aggregator.store.outputs.digests import get_digest
-    from aggregator.stories.group import group_items
-
     call = invocation(context)
     reader = call.user(user)
     if to is None:

@@ -1,16 +1,17 @@
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from aggregator.cli.experiment import EpsilonOption, experiment
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table, printable
-
-if TYPE_CHECKING:
-    from aggregator.comsemrel import Concept, Item, Neighbourhood, TextComparison, Weight
-    from aggregator.store.engine.database import Connection
+from aggregator.comsemrel import Concept, Hyperlink, Item, Neighbourhood, TextComparison, Weight, concept_name
+from aggregator.crawling.link_graph import update_link_graph
+from aggregator.lab import tools
+from aggregator.store.engine.database import Connection
+from aggregator.store.reading.stories import get_entry
 
 app = new_app("Try ComSemRel on words, texts, hyperlinks and items.")
 
@@ -27,9 +28,6 @@ _PARTS = ("title", "description", "link", "item", "combined")
 @app.command()
 def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """Draw a word's neighbourhood."""
-    from aggregator.comsemrel import concept_name
-    from aggregator.lab import tools
-
     found = tools.word_neighbourhood(word, epsilon)
     if as_json:
         for concept, distance in found.distances.items():
@@ -44,8 +42,6 @@ def word(word: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> 
 @app.command()
 def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """How far each of two words encloses the other."""
-    from aggregator.lab import tools
-
     found = tools.compare_words(first, second, epsilon)
     if as_json:
         print_json(asdict(found))
@@ -63,8 +59,6 @@ def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: Json
 @app.command()
 def texts(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """The similarity of two texts, with both vectors."""
-    from aggregator.lab import tools
-
     found = tools.compare_texts(first, second, epsilon)
     if as_json:
         print_json(_as_row(found))
@@ -82,9 +76,6 @@ def links(
     as_json: JsonOption = False,
 ) -> None:
     """The similarity of two hyperlinks. Neither is visited."""
-    from aggregator.comsemrel import Hyperlink
-    from aggregator.lab import tools
-
     found = tools.compare_hyperlinks(
         Hyperlink(first, anchors[0]), Hyperlink(second, anchors[1]), epsilon, alpha
     )
@@ -107,10 +98,6 @@ def items(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two of your items, by the ids that `aggregator items` shows."""
-    from aggregator.crawling.link_graph import update_link_graph
-    from aggregator.lab import tools
-    from aggregator.store.reading.stories import get_entry
-
     database, reader = invocation(context).database, invocation(context).user(user)
     update_link_graph(database)
     with database.read() as db:
@@ -133,9 +120,6 @@ def typed(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two items that you type in. No address is visited."""
-    from aggregator.crawling.link_graph import update_link_graph
-    from aggregator.lab import tools
-
     a = tools.typed_item(first_title, descriptions[0], urls[0], first_link or ())
     b = tools.typed_item(second_title, descriptions[1], urls[1], second_link or ())
     database, reader = invocation(context).database, invocation(context).user(user)
@@ -147,10 +131,8 @@ def typed(
 app.command()(experiment)
 
 
-def _branches(found: "Neighbourhood", concept: "Concept", drawn: set["Concept"]) -> Iterator[str]:
+def _branches(found: Neighbourhood, concept: Concept, drawn: set[Concept]) -> Iterator[str]:
     """A concept that two ways lead to is opened once, on the shorter."""
-    from aggregator.comsemrel import concept_name
-
     leaving = [edge for edge in found.edges if edge.source == concept]
     for edge in leaving:
         fork, trunk = ("└─", "   ") if edge is leaving[-1] else ("├─", "│  ")
@@ -160,9 +142,7 @@ def _branches(found: "Neighbourhood", concept: "Concept", drawn: set["Concept"])
             yield from (trunk + line for line in _branches(found, edge.target, drawn))
 
 
-def _as_row(found: "TextComparison") -> dict[str, object]:
-    from aggregator.comsemrel import concept_name
-
+def _as_row(found: TextComparison) -> dict[str, object]:
     return {
         "score": found.score,
         "concepts": [concept_name(concept) for concept in found.concepts],
@@ -171,10 +151,8 @@ def _as_row(found: "TextComparison") -> dict[str, object]:
     }
 
 
-def _print_vectors(name: str, found: "TextComparison") -> None:
-    from aggregator.comsemrel import concept_name
-
-    def cells(weights: tuple["Weight", ...]) -> list[str]:
+def _print_vectors(name: str, found: TextComparison) -> None:
+    def cells(weights: tuple[Weight, ...]) -> list[str]:
         return [f"{weight.value:.3f} {weight.word}" for weight in weights]
 
     print(f"{name} = {found.score:.3f}\n")
@@ -185,10 +163,8 @@ def _print_vectors(name: str, found: "TextComparison") -> None:
 
 
 def _print_items(
-    db: "Connection", user_id: int, both: tuple["Item", "Item"], epsilon: int, alpha: float, as_json: bool
+    db: Connection, user_id: int, both: tuple[Item, Item], epsilon: int, alpha: float, as_json: bool
 ) -> None:
-    from aggregator.lab import tools
-
     depths = tools.compare_at_each_depth(*both, epsilon, alpha)
     graph = tools.compare_in_graph(db, user_id, *both)
     rows = [{part: getattr(row.scores, part, None) for part in _PARTS} for row in depths]

@@ -4,6 +4,7 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import sentence_model_folder
 from aggregator.cli.output import say
 from aggregator.errors import FetchError, InputError
+from aggregator.stories.sentence_model import FILES, MISSING_EXTRA, MODEL, load_encoder
 
 app = new_app("The sentence model of the embeddings method.")
 
@@ -16,8 +17,6 @@ def model() -> None:
 @app.command()
 def download(context: typer.Context) -> None:
     """Fetch the model (about 480 MB) from the Hugging Face hub. Nothing else ever does."""
-    from aggregator.stories.sentence_model import FILES, MISSING_EXTRA, MODEL, load_encoder
-
     try:
         from huggingface_hub import hf_hub_download
     except ImportError as error:

@@ -4,15 +4,15 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import progress, say
-
-if TYPE_CHECKING:
-    from aggregator.polling.poll import PollSummary
+from aggregator.polling.poll import PollSummary, poll_feeds
+from aggregator.processes.starting import usable_cores
+from aggregator.stories.group import group_items
 
 app = new_app()
 
@@ -24,17 +24,12 @@ def poll(
     no_group: Annotated[bool, typer.Option("--no-group", help="Leave the new items ungrouped.")] = False,
 ) -> None:
     """Fetch the feeds that are due, and group their new items into stories."""
-    from aggregator.polling.poll import poll_feeds
-
     settings, database = invocation(context).settings, invocation(context).database
     with _stop_on_sigterm() as stop:
         with progress("Polling") as report:
             summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
         say(_describe(summary))
         if not no_group:
-            from aggregator.processes.starting import usable_cores
-            from aggregator.stories.group import group_items
-
             with progress("Grouping") as report:
                 group_items(database, settings, stop, report, usable_cores())
         if stop.is_set():
@@ -51,7 +46,7 @@ def _stop_on_sigterm() -> Iterator[threading.Event]:
         signal.signal(signal.SIGTERM, before)
 
 
-def _describe(summary: "PollSummary") -> str:
+def _describe(summary: PollSummary) -> str:
     text = f"Polled {_count(summary.polled, 'feed')}: {_count(summary.added, 'new item')}."
     if summary.failed:
         text += f" {summary.failed} failed; `aggregator feeds list` says why."

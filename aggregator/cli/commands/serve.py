@@ -3,9 +3,15 @@ from typing import Annotated
 
 import typer
 
+from aggregator.background.scheduler import Scheduler
+from aggregator.background.tasks import TASKS
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
+from aggregator.store.accounts.management import has_accounts
+from aggregator.web.access.gate import is_loopback
+from aggregator.web.app import create_app
+from aggregator.web.server import build_server, listen
 
 app = new_app()
 
@@ -17,13 +23,6 @@ def serve(
     port: Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.")] = None,
 ) -> None:
     """Run the site, and poll and group in the background."""
-    from aggregator.background.scheduler import Scheduler
-    from aggregator.background.tasks import TASKS
-    from aggregator.store.accounts.management import has_accounts
-    from aggregator.web.access.gate import is_loopback
-    from aggregator.web.app import create_app
-    from aggregator.web.server import build_server, listen
-
     call = invocation(context)
     settings, database = call.settings, call.database
     host = (host or settings.server.host).strip("[]")

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from aggregator.accounts.passwords import hash_password
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.clock import iso_time, utc_now
@@ -162,8 +163,6 @@ def revoke(
 
 def _ask_for_password(name: str) -> str:
     """Returns its hash. An argument would show in the process list and the shell's history."""
-    from aggregator.accounts.passwords import hash_password
-
     if sys.stdin.isatty():
         prompt = f"New password for {name}"
         return hash_password(typer.prompt(prompt, hide_input=True, confirmation_prompt=True, err=True))

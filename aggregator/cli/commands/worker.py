@@ -3,6 +3,7 @@ import threading
 
 import typer
 
+from aggregator.background.tasks import TASKS
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
@@ -23,7 +24,6 @@ def worker(context: typer.Context) -> None:
         from aggregator.background.worker import Worker
     except ImportError as error:
         raise InputError('A worker needs an extra: pip install ".[postgres]"') from error
-    from aggregator.background.tasks import TASKS
 
     stop = threading.Event()
     runner = Worker(call.database, call.settings, TASKS)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel
 
 from aggregator.api.dependencies import AppDatabase
+from aggregator.lazy import lazy
 from aggregator.search.query import parse_query
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.search import search
@@ -15,7 +16,14 @@ from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import render
 
 if TYPE_CHECKING:
-    from aggregator.comsemrel import Item
+    from aggregator import comsemrel
+    from aggregator.lab import tools
+    from aggregator.web.concept_graph import draw
+else:  # the lab brings in NumPy and SciPy
+    comsemrel = lazy("aggregator.comsemrel")
+    draw = lazy("aggregator.web.concept_graph:draw")
+    tools = lazy("aggregator.lab.tools")
+
 
 router = APIRouter()
 
@@ -48,17 +56,12 @@ _EXAMPLE = TypedItems(
 
 
 def _page(request: Request, tool: str, **values: object) -> Response:
-    from aggregator.comsemrel import concept_name
-    from aggregator.lab import tools
-
-    return render(request, f"lab/{tool}.html", 200, limits=tools, concept_name=concept_name, **values)
+    values |= {"limits": tools, "concept_name": comsemrel.concept_name}
+    return render(request, f"lab/{tool}.html", 200, **values)
 
 
 @router.get("/lab")
 def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: int = 4) -> Response:
-    from aggregator.lab import tools
-    from aggregator.web.concept_graph import draw
-
     found = tools.word_neighbourhood(word, epsilon)
     known = isinstance(tools.word_concept(word), int)
     return _page(request, "word", word=word, epsilon=epsilon, found=found, known=known, drawing=draw(found))
@@ -68,8 +71,6 @@ def neighbourhood(request: Request, user: Reader, word: str = "Arab", epsilon: i
 def enclosure(
     request: Request, user: Reader, first: str = "car", second: str = "ambulance", epsilon: int = 1
 ) -> Response:
-    from aggregator.lab import tools
-
     found = tools.compare_words(first, second, epsilon)
     return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, found=found)
 
@@ -82,8 +83,6 @@ def texts(
     second: str = _EXAMPLE.second_title,
     epsilon: int = 1,
 ) -> Response:
-    from aggregator.lab import tools
-
     found = tools.compare_texts(first, second, epsilon)
     return _page(request, "texts", first=first, second=second, epsilon=epsilon, found=found)
 
@@ -99,10 +98,7 @@ def hyperlinks(
     epsilon: int = 1,
     alpha: float = 0.5,
 ) -> Response:
-    from aggregator.comsemrel import Hyperlink
-    from aggregator.lab import tools
-
-    links = Hyperlink(first, first_anchor), Hyperlink(second, second_anchor)
+    links = comsemrel.Hyperlink(first, first_anchor), comsemrel.Hyperlink(second, second_anchor)
     found = tools.compare_hyperlinks(*links, epsilon, alpha)
     return _page(request, "links", links=links, epsilon=epsilon, alpha=alpha, found=found)
 
@@ -118,8 +114,6 @@ def stored_items(
     epsilon: int = 1,
     alpha: float = 0.5,
 ) -> Response:
-    from aggregator.lab import tools
-
     with database.read() as db:
         chosen = [get_entry(db, user.id, entry_id) for entry_id in (first, second) if entry_id is not None]
         items = [tools.stored_item(db, entry) for entry in chosen]
@@ -138,8 +132,6 @@ def typed_example(request: Request, user: Reader, database: AppDatabase) -> Resp
 def typed_items(
     request: Request, user: Reader, database: AppDatabase, form: Annotated[TypedItems, Form()]
 ) -> Response:
-    from aggregator.lab import tools
-
     items = [
         tools.typed_item(
             form.first_title, form.first_description, form.first_url, form.first_links.split("\n")
@@ -153,18 +145,17 @@ def typed_items(
     return _page(request, "typed", form=form, epsilon=form.epsilon, alpha=form.alpha, compared=compared)
 
 
-def _compare(db: Connection, user_id: int, items: list["Item"], epsilon: int, alpha: float) -> object:
-    from aggregator.comsemrel import compare_texts, compare_urls
-    from aggregator.lab import tools
-
+def _compare(
+    db: Connection, user_id: int, items: list["comsemrel.Item"], epsilon: int, alpha: float
+) -> object:
     first, second = items
     return {
         "depths": tools.compare_at_each_depth(first, second, epsilon, alpha),
         "graph": tools.compare_in_graph(db, user_id, first, second),
         "vectors": {
-            "Titles": compare_texts(first.title, second.title, epsilon),
-            "Descriptions": compare_texts(first.description, second.description, epsilon),
-            "Addresses": compare_urls(first.url, second.url, epsilon),
+            "Titles": comsemrel.compare_texts(first.title, second.title, epsilon),
+            "Descriptions": comsemrel.compare_texts(first.description, second.description, epsilon),
+            "Addresses": comsemrel.compare_urls(first.url, second.url, epsilon),
         },
     }
 
