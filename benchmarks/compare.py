@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/compare.py SHARED_FOLDER [ROWS...] [--scratch DIR] [--repeats N]
 
-docs/performance.md explains the method. The run fences itself off from every network but loopback,
-which needs root, or `unshare -r` in front of the command.
+docs/how-it-works/performance.md explains the method. The run fences itself off from every network
+but loopback, which needs root, or `unshare -r` in front of the command.
 """
 
 import argparse

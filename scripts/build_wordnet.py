@@ -2,7 +2,16 @@
 
 Usage: python scripts/build_wordnet.py [FOLDER]
 FOLDER defaults to /usr/share/wordnet, where Debian's wordnet-base puts them.
-The format is described in docs/comsemrel.md.
+
+Concepts are numbered in the order of WordNet's noun, verb, adjective and adverb files, and `parts` lists
+the first of each. Each table is a `.lengths` member and a `.values` member. Text is ASCII; integers are
+32-bit and little-endian, stored as four byte planes. A row of each table is:
+
+    lemmas      a lemma; sorted
+    senses      the concepts of the lemma in the same row
+    exceptions  part:form:base; sorted
+    names       a concept's first synonym
+    edges       a concept's edges, each as target * 8 + relation
 """
 
 import struct

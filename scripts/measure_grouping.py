@@ -1,4 +1,4 @@
-"""Print the tables of docs/grouping.md.
+"""Print the figures behind docs/how-it-works/grouping-quality.md.
 
     python scripts/measure_grouping.py TABLE FILE... [--unfitted FILE] [--model FOLDER]
 

@@ -3,7 +3,7 @@
 >>> round(text_similarity("car", "ambulance"), 3)
 0.8
 
-docs/comsemrel.md defines the measure.
+docs/how-it-works/comsemrel.md defines the measure.
 """
 
 from aggregator.comsemrel.concepts import (

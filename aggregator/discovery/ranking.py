@@ -1,4 +1,4 @@
-"""Ranking sites against a reader's profile. docs/discovery.md explains the score."""
+"""Ranking sites against a reader's profile. docs/using/discovery.md explains the score."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""The links of an article that say what it is about. The rules are described in docs/links.md."""
+"""The links of an article that say what it is about. docs/how-it-works/links.md has the rules."""
 
 import re
 from collections import Counter
