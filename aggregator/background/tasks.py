@@ -9,7 +9,7 @@ from datetime import timedelta
 from aggregator.background.scheduler import Load, Task
 from aggregator.clock import utc_now
 from aggregator.crawling.page_choice import worth_visiting
-from aggregator.discovery.visits import visits_possible
+from aggregator.discovery.visit_limits import visits_possible
 from aggregator.processes.jobs import NamedJob
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits

@@ -10,12 +10,19 @@ from urllib.parse import urljoin
 from aggregator.errors import AggregatorError, FetchError
 from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
 from aggregator.fetch.messages import Access, Reply, Request
+from aggregator.lazy import lazy
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import Publisher, icons_due, postpone_icon, save_icon
 
 if TYPE_CHECKING:
-    from aggregator.fetch.client import Fetcher
+    from aggregator.fetch.client import Fetcher, fetcher_for
+    from aggregator.pages.markup import parse_page, web_address
+else:  # the server looks for work here, and at rest does without httpx and lxml
+    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
+    parse_page = lazy("aggregator.pages.markup:parse_page")
+    web_address = lazy("aggregator.pages.markup:web_address")
+
 
 KEPT_FOR = timedelta(days=30)
 RETRY_AFTER = timedelta(days=7)
@@ -28,8 +35,6 @@ def fetch_icons(database: Database, settings: Settings, now: datetime, stop: thr
     with database.read() as db:
         if not icons_due(db, now, 1):
             return
-    from aggregator.fetch.client import fetcher_for
-
     fetcher = fetcher_for(settings, database.locks)
     while not stop.is_set() and (publisher := _claim(database, now)):
         if found := _find_icon(fetcher, publisher, stop):
@@ -68,8 +73,6 @@ def _addresses(fetcher: "Fetcher", publisher: Publisher) -> Iterator[str]:
 
 
 def _declared_icons(page: Reply) -> list[str]:
-    from aggregator.pages.markup import parse_page, web_address
-
     tree = parse_page(page.require_success().body, page.headers.get("content-type", ""))
     links = (link for link in tree.iter("link") if "icon" in link.get("rel", "").lower().split())
     return [url for link in links if (url := web_address(link.get("href", ""), page.url))][:2]

@@ -3,25 +3,21 @@
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from threading import Event
-from typing import TYPE_CHECKING
 
+from aggregator.crawling.crawler import BudgetSpentError, Crawler, SitePausedError
+from aggregator.discovery.site_visit import visit_site
+from aggregator.discovery.suggest import suggestions
+from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
 from aggregator.errors import NotFoundError
+from aggregator.fetch.client import Fetcher, fetcher_for
 from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
 from aggregator.store.engine.database import Database
 
-if TYPE_CHECKING:
-    from aggregator.fetch.client import Fetcher
-
-SITES_A_DAY = 10  # for each user
 _VISIT_LIFE = timedelta(days=30)
 _BETWEEN_LOOKS = timedelta(hours=1)
 _AFTER_A_PAUSE = timedelta(minutes=5)
-
-
-def visits_possible(settings: Settings) -> bool:
-    return settings.pages.fetch != "never" and settings.pages.daily_budget > 0
 
 
 def visit_suggested_sites(
@@ -29,7 +25,7 @@ def visit_suggested_sites(
     settings: Settings,
     now: datetime,
     stop: Event | None = None,
-    fetcher: "Fetcher | None" = None,
+    fetcher: Fetcher | None = None,
 ) -> None:
     with database.read() as db:
         if not visits_possible(settings) or not site_visits.users_due(db, now):
@@ -54,14 +50,9 @@ def _take_turn(
     user_id: int,
     now: datetime,
     stop: Event,
-    fetcher: "Fetcher | None",
+    fetcher: Fetcher | None,
 ) -> datetime:
     """Returns when to look again."""
-    from aggregator.crawling.crawler import BudgetSpentError, Crawler, SitePausedError
-    from aggregator.discovery.site_visit import visit_site
-    from aggregator.discovery.suggest import suggestions
-    from aggregator.fetch.client import fetcher_for
-
     today = datetime.combine(now.date(), time(), now.tzinfo)
     with database.read() as db:
         queue = suggestions(db, user_id)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.clock import iso_time
 from aggregator.errors import InputError
 from aggregator.feeds.urls import absolute_url, without_credentials
+from aggregator.lazy import lazy
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.items.imported import add_imported, entry_traces, starred_entry_ids
@@ -17,6 +18,11 @@ from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.stories import Entry, load_entries, newest_entry_id
 from aggregator.store.reading.tags import MAX_TAG_LENGTH, add_tag, tags_of
 from aggregator.values.starred import StarredItem, Trace, same_items
+
+if TYPE_CHECKING:
+    from aggregator.feeds.starred_files import read_starred
+else:  # the server at rest does without the sanitiser
+    read_starred = lazy("aggregator.feeds.starred_files:read_starred")
 
 BATCH = 200
 _STARRED = "user/-/state/com.google/starred"
@@ -62,8 +68,6 @@ def import_starred(database: Database, user_id: int, data: bytes, now: datetime)
 
     Each batch is a transaction, so an import that was cut short is finished by running it again.
     """
-    from aggregator.feeds.starred_files import read_starred
-
     file = read_starred(data)
     by_trace = {Trace.of(each.item.url, each.item.title, each.item.published): each for each in file.items}
     traces, wanted = dict(enumerate(by_trace)), list(by_trace.values())

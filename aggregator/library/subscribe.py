@@ -9,6 +9,7 @@ from aggregator.feeds.addresses import candidate_urls
 from aggregator.feeds.opml import ListedFeed, read_feed_list, write_opml
 from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
+from aggregator.lazy import lazy
 from aggregator.polling.record import record_success
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
@@ -19,7 +20,13 @@ from aggregator.store.feeds.subscriptions import get_subscription, list_subscrip
 
 if TYPE_CHECKING:
     from aggregator.feeds.discovery import FeedLink
-    from aggregator.fetch.client import Fetcher
+    from aggregator.fetch.access import check_access
+    from aggregator.fetch.client import Fetcher, fetcher_for
+    from aggregator.library.find_feeds import find_feed
+else:  # the server at rest does without httpx and lxml
+    check_access = lazy("aggregator.fetch.access:check_access")
+    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
+    find_feed = lazy("aggregator.library.find_feeds:find_feed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +69,6 @@ def add_feed(
 
     `pick` answers a Choice, counting from 1.
     """
-    from aggregator.fetch.access import check_access
-    from aggregator.fetch.client import fetcher_for
-    from aggregator.library.find_feeds import find_feed
-
     urls = candidate_urls(address)
     access = _with_credentials_of(urls[0], access or Access())
     check_access(access)

@@ -4,15 +4,22 @@ import re
 import warnings
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from lxml.html import HtmlElement
 
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
 from aggregator.pages.blocks import read_blocks
 from aggregator.pages.markup import base_address, canonical_address, headline, parse_page, web_address
 from aggregator.pages.prose import article_prose, rejoined
 from aggregator.pages.related import related_links
 from aggregator.values.citations import PlacedLink
+
+if TYPE_CHECKING:
+    import trafilatura
+else:  # it is large, and slow to import
+    trafilatura = lazy("trafilatura")
 
 # Importing trafilatura sets up its downloader, which we never use.
 warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
@@ -61,8 +68,6 @@ def _main_text(tree: HtmlElement) -> tuple[str, HtmlElement]:
 
 
 def _extract(tree: HtmlElement, output_format: str) -> str:
-    import trafilatura
-
     rich = output_format == "html"
     try:
         extracted = trafilatura.extract(

@@ -5,10 +5,17 @@ import os
 import resource
 import signal
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
+from aggregator.lazy import lazy
 from aggregator.processes.pool import answer_calls
+
+if TYPE_CHECKING:
+    from aggregator.feeds.parsing import parse_feed
+else:  # most polls have nothing to parse
+    parse_feed = lazy("aggregator.feeds.parsing:parse_feed")
 
 log = logging.getLogger(__name__)
 
@@ -17,8 +24,6 @@ MAX_MEMORY_BYTES = 1_500_000_000
 
 
 def parse_or_explain(body: bytes, url: str, content_type: str) -> ParsedFeed | FeedError:
-    from aggregator.feeds.parsing import parse_feed  # late: most polls have nothing to parse
-
     try:
         return parse_feed(body, url, content_type)
     except FeedError as error:

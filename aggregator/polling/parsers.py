@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.polling.parse_worker import parse_or_explain
-from aggregator.processes.pool import Helpers
+from aggregator.processes.pool import Pool
 from aggregator.processes.starting import usable_cores
 
 IN_PROCESS_BYTES = 1_000_000  # parsing this much costs about what starting a process does
@@ -14,7 +14,7 @@ _MAX_PROCESSES = 4
 Parsing = Future[ParsedFeed | FeedError]
 
 
-class Parsers(Helpers[ParsedFeed | FeedError]):
+class Parsers(Pool[ParsedFeed | FeedError]):
     def __init__(self) -> None:
         super().__init__("aggregator.polling.parse_worker", min(usable_cores(), _MAX_PROCESSES), _failure)
         self._in_process_bytes_left = IN_PROCESS_BYTES

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
+from aggregator.lazy import lazy
 from aggregator.polling.claims import Claims
 from aggregator.polling.record import record_failure, record_success
 from aggregator.processes.leases import Holder
@@ -18,8 +19,12 @@ from aggregator.store.engine.database import Database
 from aggregator.store.feeds.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
 
 if TYPE_CHECKING:
-    from aggregator.fetch.client import Fetcher
-    from aggregator.polling.pipeline import Polled
+    from aggregator.fetch.client import Fetcher, fetcher_for
+    from aggregator.polling.pipeline import Polled, open_pipeline
+else:  # httpx waits until a feed is due
+    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
+    open_pipeline = lazy("aggregator.polling.pipeline:open_pipeline")
+
 
 log = logging.getLogger(__name__)
 
@@ -59,9 +64,6 @@ def poll_feeds(
     summary = PollSummary(postponed=len(listed) - len(wanted))
     if not wanted:
         return summary
-
-    from aggregator.fetch.client import fetcher_for
-    from aggregator.polling.pipeline import open_pipeline
 
     stop = stop or threading.Event()
     fetcher = fetcher or fetcher_for(settings, database.locks)

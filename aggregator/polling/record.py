@@ -3,13 +3,21 @@
 import hashlib
 from datetime import datetime, timedelta
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.messages import Reply, host_of
+from aggregator.lazy import lazy
 from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, freshness, next_poll, retry_after
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
 from aggregator.store.feeds.polling import FeedChanges, PollState, change_feed, poll_state_at
+
+if TYPE_CHECKING:
+    from aggregator.polling import ingest
+else:  # most polls have nothing to store
+    ingest = lazy("aggregator.polling.ingest")
 
 _MAX_VALIDATOR_LENGTH = 1000
 _MAX_ADDRESS_LENGTH = 2000
@@ -81,9 +89,7 @@ def _store(
         changes["etag"] = _validator(reply, "etag")
         changes["last_modified"] = _validator(reply, "last-modified")
     if parsed:
-        from aggregator.polling.ingest import ingest  # late: most polls have nothing to store
-
-        if added := ingest(db, feed.id, parsed, now).added:
+        if added := ingest.ingest(db, feed.id, parsed, now).added:
             interval = policy.after_news(previous, (item.published for item in parsed.items))
         ttl = min(parsed.ttl or timedelta(0), LONGEST_WAIT)
         changes |= {
@@ -119,8 +125,6 @@ def _merge(
     now: datetime,
 ) -> int:
     """Both feeds first take in the same reply, so those who move neither miss an item nor get one twice."""
-    from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
-
     still_followed = fold_double_subscriptions(db, old.id, new.id)
     added = _store(db, settings, old, reply, parsed, now) if still_followed else 0
     added = max(added, _store(db, settings, new, reply, parsed, now))

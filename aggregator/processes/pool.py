@@ -18,7 +18,7 @@ from aggregator.processes.starting import collect_garbage_rarely, start_module
 Result = TypeVar("Result")
 
 
-class Helpers(Generic[Result]):
+class Pool(Generic[Result]):
     """`module` is a program that calls `answer_calls`. Children start when needed, and end with the block.
 
     If one cannot start (with that OSError) or dies (with None), `otherwise` gives the result of its call.

@@ -7,10 +7,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
 from aggregator.search.terms import pattern_for, terms_for
 from aggregator.search.words import fold
+
+if TYPE_CHECKING:
+    import re2
+else:  # few rules are regular expressions
+    re2 = lazy("re2")
 
 MAX_PATTERN_LENGTH = 2000
 MAX_TEXT_LENGTH = 50_000
@@ -80,8 +87,6 @@ def _word_finder(pattern: str) -> Callable[[str], bool]:
 
 
 def _regex_finder(pattern: str) -> Callable[[str], bool]:
-    import re2
-
     options = re2.Options()
     options.case_sensitive = False
     options.never_capture = True

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from threading import Event
+from typing import TYPE_CHECKING
 
+from aggregator.lazy import lazy
 from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.grouping.scoring import count_waiting
 from aggregator.stories.forming import form_waiting
+
+if TYPE_CHECKING:
+    from aggregator.stories.score_items import score_next_batch
+else:  # NumPy and SciPy wait until there is something to score
+    score_next_batch = lazy("aggregator.stories.score_items:score_next_batch")
 
 _SECONDS_BETWEEN_TRIES = 0.5
 
@@ -33,8 +40,6 @@ def group_items(
         # The lease only saves work: two workers that score at once still cannot split a story.
         with leased(database, settings, "scoring") as granted:
             if granted:
-                from aggregator.stories.score_items import score_next_batch  # NumPy and SciPy
-
                 done += score_next_batch(database, settings, stop, cores)
         if not granted:
             stop.wait(_SECONDS_BETWEEN_TRIES)

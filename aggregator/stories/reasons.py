@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.documents import Document
 from aggregator.grouping.linkage import JOINING
+from aggregator.lazy import lazy
 from aggregator.store.engine.database import Connection
 from aggregator.store.grouping.corrections import list_corrections
 from aggregator.store.grouping.members import members_by_item, members_by_story
@@ -19,7 +20,12 @@ from aggregator.stories.forming import between_entries, latest_rulings
 from aggregator.values import Pair, PairKind
 
 if TYPE_CHECKING:
-    from aggregator.grouping.explanation import Explanation
+    from aggregator.grouping.copies import checks
+    from aggregator.grouping.explanation import Explanation, explain
+else:  # these bring in NumPy, which lists and commands do without
+    checks = lazy("aggregator.grouping.copies.checks")
+    explain = lazy("aggregator.grouping.explanation:explain")
+
 
 # A copy is a better reason than any report, and a merge a better one than a report too weak to join.
 _COPY_STRENGTH = 2.0
@@ -121,10 +127,6 @@ def _strongest_tree(ties: Mapping[int, Mapping[int, _Tie]], root: int) -> Iterat
 
 
 def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) -> Reason:
-    # These bring in NumPy, which lists and commands do without.
-    from aggregator.grouping.copies.checks import MIN_RESEMBLANCE, text_overlap
-    from aggregator.grouping.explanation import explain
-
     if isinstance(cause, int):
         return Reason(Label.MERGED, "You merged these stories.", other.id, correction_id=cause)
     if cause.kind is PairKind.SAME_ADDRESS:
@@ -132,8 +134,8 @@ def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) 
             Label.SAME_ADDRESS, f"It leads to the same article as the item from {other.source}.", other.id
         )
     if cause.kind is PairKind.SAME_TEXT:
-        resemblance, containment = text_overlap(cause)
-        if resemblance >= MIN_RESEMBLANCE:
+        resemblance, containment = checks.text_overlap(cause)
+        if resemblance >= checks.MIN_RESEMBLANCE:
             sentence = f"It shares {resemblance:.0%} of its wording with the item from {other.source}."
         else:
             sentence = f"This or the item from {other.source} is an excerpt of the other ({containment:.0%})."

@@ -1,12 +1,18 @@
 """What the forms about feeds send."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, BaseModel
 
 from aggregator.errors import InputError
 from aggregator.fetch.messages import Access
+from aggregator.lazy import lazy
 from aggregator.values import FeedGrouping
+
+if TYPE_CHECKING:
+    from aggregator.fetch.access import check_access
+else:  # the server at rest does without httpx
+    check_access = lazy("aggregator.fetch.access:check_access")
 
 MAX_NAME_LENGTH = 200
 MAX_ACCESS_LENGTH = 16_000
@@ -37,8 +43,6 @@ class AccessForm(BaseModel):
     proxy: str = ""
 
     def access(self, stored: Access, is_admin: bool) -> Access:
-        from aggregator.fetch.access import check_access
-
         if self.proxy.strip() and not is_admin:
             raise InputError("Only an administrator can set a proxy.")
         typed = self.username + self.password + self.headers + self.proxy

@@ -4,14 +4,21 @@ import hmac
 import json
 from base64 import b64decode, b64encode
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from aggregator.clock import iso_time
 from aggregator.fetch.messages import Request
+from aggregator.lazy import lazy
 from aggregator.reading.source_names import public_name
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
 from aggregator.store.outputs.webhooks import Webhook
 from aggregator.store.reading.stories import Story
+
+if TYPE_CHECKING:
+    from aggregator.fetch.client import fetcher_for
+else:  # the server at rest does without httpx
+    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
 
 TIMEOUT_SECONDS = 10
 
@@ -40,8 +47,6 @@ def post(
     settings: Settings, owner: User, webhook: Webhook, message_id: str, body: str, now: datetime
 ) -> None:
     """Raises FetchError unless the receiver answers with a 2xx status."""
-    from aggregator.fetch.client import fetcher_for
-
     timestamp = str(int(now.timestamp()))
     key = b64decode(webhook.secret.removeprefix("whsec_"))
     signature = b64encode(hmac.digest(key, f"{message_id}.{timestamp}.{body}".encode(), "sha256")).decode()

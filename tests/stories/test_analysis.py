@@ -15,18 +15,18 @@ DOCUMENTS = [
 ]
 
 
-@pytest.mark.parametrize("helpers_die", [False, True])
-def test_helpers_give_what_one_process_would(monkeypatch, helpers_die):
+@pytest.mark.parametrize("children_die", [False, True])
+def test_children_give_what_one_process_would(monkeypatch, children_die):
     started, start = [], subprocess.Popen
 
     def watched(*arguments, **options):
         started.append(child := start(*arguments, **options))
-        if helpers_die:
+        if children_die:
             child.kill()
         return child
 
     monkeypatch.setattr(subprocess, "Popen", watched)
-    monkeypatch.setattr(analysis, "ITEMS_PER_HELPER", 1)
+    monkeypatch.setattr(analysis, "ITEMS_PER_CHILD", 1)
     monkeypatch.setattr(analysis, "_ITEMS_PER_CALL", 2)
 
     alone = list(analysis.analyse_all(DOCUMENTS, len(DOCUMENTS), Method.TUNED, {}, cores=1))

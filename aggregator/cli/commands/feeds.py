@@ -2,7 +2,7 @@ import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,11 +13,17 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.limits import MAX_LIST_MEGABYTES
 from aggregator.fetch.messages import Access
+from aggregator.lazy import lazy
 from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds, stored_access
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscribing import change_subscription, set_access, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, list_subscriptions
 from aggregator.textfiles import read_file
+
+if TYPE_CHECKING:
+    from aggregator.fetch.access import check_access
+else:  # most of these commands do without httpx
+    check_access = lazy("aggregator.fetch.access:check_access")
 
 app = new_app("Subscribe to feeds, list them, and move them in and out.")
 
@@ -184,8 +190,6 @@ def _find(db: Connection, user_id: int, feed: str) -> Subscription:
 
 
 def _access(username: str, password: str | None, headers: list[str] | None, proxy: str) -> Access:
-    from aggregator.fetch.access import check_access
-
     if password and not username:
         raise InputError("A password needs --username.")
     if username and password is None:

@@ -7,7 +7,9 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import sentence_vectors
 from aggregator.cli.output import progress, say
 from aggregator.errors import InputError
+from aggregator.evaluation.fitting import examples, fit_model
 from aggregator.evaluation.labelled import read_news_file
+from aggregator.grouping.scoring.model import dump_model, shipped_model
 
 app = new_app()
 
@@ -27,9 +29,6 @@ def fit(
     embeddings: Annotated[bool, typer.Option("--embeddings", help="Fit that method's weights too.")] = False,
 ) -> None:
     """Fit the grouping's weights to labelled files."""
-    from aggregator.evaluation.fitting import examples, fit_model
-    from aggregator.grouping.scoring.model import dump_model, shipped_model
-
     if any(output.resolve() == file.resolve() for file in files):
         raise InputError(f"{output} is one of the labelled files. Write the weights somewhere else.")
     labelled = [read_news_file(file, labelled=True) for file in files]

@@ -148,8 +148,8 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 def _postgresql_engine(address: str) -> tuple[Engine, str]:
     try:
-        from aggregator.store.engine.postgresql import connection_options, describe, open_engine
+        from aggregator.store.engine import postgresql
     except ImportError as error:
         raise InputError('PostgreSQL needs an extra: pip install ".[postgres]"') from error
-    options = connection_options(address)
-    return open_engine(options), describe(options)
+    options = postgresql.connection_options(address)
+    return postgresql.open_engine(options), postgresql.describe(options)

@@ -5,14 +5,24 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
+from aggregator.lazy import lazy
 from aggregator.resources import MIGRATIONS
 from aggregator.settings import Settings
+from aggregator.store.engine.backup import back_up
 from aggregator.store.engine.database import BUSY_SECONDS, Database
+
+if TYPE_CHECKING:
+    from alembic import command
+    from alembic.config import Config
+else:  # slow to import, and needed only for an upgrade
+    Config = lazy("alembic.config:Config")
+    command = lazy("alembic.command")
 
 log = logging.getLogger(__name__)
 
@@ -70,11 +80,6 @@ def _use_write_ahead_log(path: Path) -> None:
 
 
 def _upgrade(database: Database, head: str) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    from aggregator.store.engine.backup import back_up
-
     with database.alter() as db:
         revision = stored_revision(db)
         if revision == head:  # another process was first

@@ -1,5 +1,7 @@
 """For health checks and for Prometheus."""
 
+from typing import TYPE_CHECKING
+
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 
@@ -7,9 +9,15 @@ from aggregator.api.credentials import app_user
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
+from aggregator.lazy import lazy
 from aggregator.store.accounts.management import has_accounts
 from aggregator.store.engine.statistics import statistics
 from aggregator.web.access.visitor import identify
+
+if TYPE_CHECKING:
+    import prometheus_client
+else:  # few servers are asked for metrics
+    prometheus_client = lazy("prometheus_client")
 
 _MEANINGS = {
     "users": "Accounts.",
@@ -40,15 +48,13 @@ def health(request: Request, database: AppDatabase) -> Response:
 
 @router.get("/metrics")
 def metrics(request: Request, database: AppDatabase, settings: AppSettings) -> Response:
-    from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
-
     user = identify(request, database, settings) or app_user(request, database)
     if not user.is_admin:
         raise HTTPException(403, "Only an administrator can read the metrics.")
     with database.read() as db:
         values = statistics(db, utc_now())._asdict() | {"jobs_stalled": len(request.app.state.stalled_jobs())}
-    registry = CollectorRegistry()
-    ProcessCollector(registry=registry)
+    registry = prometheus_client.CollectorRegistry()
+    prometheus_client.ProcessCollector(registry=registry)
     for name, meaning in _MEANINGS.items():
-        Gauge(name, meaning, namespace="aggregator", registry=registry).set(values[name])
-    return Response(generate_latest(registry), media_type="text/plain; version=0.0.4")
+        prometheus_client.Gauge(name, meaning, namespace="aggregator", registry=registry).set(values[name])
+    return Response(prometheus_client.generate_latest(registry), media_type="text/plain; version=0.0.4")

@@ -1,14 +1,15 @@
 """Suggested feeds, and the profile that they are ranked against."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
-from aggregator.discovery.visits import SITES_A_DAY, visits_possible
+from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
 from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
 from aggregator.store.feeds.subscribing import subscribe
@@ -18,6 +19,16 @@ from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.routes.feeds.transfer import Upload
 from aggregator.web.wording import plural
+
+if TYPE_CHECKING:
+    from aggregator.discovery.apml import read_apml, write_apml
+    from aggregator.discovery.reader_profile import reader_profile
+    from aggregator.discovery.suggest import suggestions
+else:  # these bring in NumPy and lxml
+    read_apml = lazy("aggregator.discovery.apml:read_apml")
+    reader_profile = lazy("aggregator.discovery.reader_profile:reader_profile")
+    suggestions = lazy("aggregator.discovery.suggest:suggestions")
+    write_apml = lazy("aggregator.discovery.apml:write_apml")
 
 router = APIRouter()
 
@@ -29,8 +40,6 @@ _LISTED = 20
 
 @router.get("/discover")
 def discover_page(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
-    from aggregator.discovery.suggest import suggestions
-
     with database.read() as db:
         queue, allowed = suggestions(db, user.id), site_visits.allows_visits(db, user.id)
     return render(
@@ -77,8 +86,6 @@ def dismiss(request: Request, user: Reader, database: AppDatabase, site: str) ->
 
 @router.get("/discover/profile")
 def profile_page(request: Request, user: Reader, database: AppDatabase) -> Response:
-    from aggregator.discovery.reader_profile import reader_profile
-
     with database.read() as db:
         profile = reader_profile(db, user.id)
     return render(request, "discover/profile.html", profile=profile, longest=MAX_KEY_LENGTH)
@@ -116,8 +123,6 @@ def clear_weights(request: Request, user: Reader, database: AppDatabase) -> Resp
 
 @router.post("/discover/profile/import")
 def profile_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
-    from aggregator.discovery.apml import read_apml
-
     try:
         weights = read_apml(data)
         with database.write() as db:
@@ -130,9 +135,6 @@ def profile_in(request: Request, user: Reader, database: AppDatabase, data: Uplo
 
 @router.get("/discover/profile/export")
 def profile_out(user: Reader, database: AppDatabase) -> Response:
-    from aggregator.discovery.apml import write_apml
-    from aggregator.discovery.reader_profile import reader_profile
-
     with database.read() as db:
         profile = reader_profile(db, user.id)
     return Response(

@@ -10,6 +10,7 @@ from aggregator.store.reading.search import search
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.stories import corrections
+from aggregator.stories.reasons import merge_candidates
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
@@ -38,8 +39,6 @@ def separate(
 def choose_other(
     story_id: int, request: Request, user: Reader, database: AppDatabase, q: str = ""
 ) -> Response:
-    from aggregator.stories.reasons import merge_candidates
-
     with database.read() as db:
         story = get_story(db, user.id, story_id)
         if q.strip():

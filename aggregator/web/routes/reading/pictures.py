@@ -1,5 +1,7 @@
 """The image proxy, and feeds' icons."""
 
+from typing import TYPE_CHECKING
+
 from anyio import CapacityLimiter, to_thread
 from anyio.lowlevel import RunVar
 from fastapi import APIRouter, HTTPException, Response
@@ -7,10 +9,16 @@ from fastapi import APIRouter, HTTPException, Response
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
 from aggregator.fetch.messages import Access, Request
+from aggregator.lazy import lazy
 from aggregator.store.feeds.pictures import get_publisher, load_icon
 from aggregator.web.access.signatures import AppSigner
 from aggregator.web.access.visitor import Reader
 from aggregator.web.reading.pictures import SIGNATURE_PURPOSE, signed_text
+
+if TYPE_CHECKING:
+    from aggregator.fetch.client import fetcher_for
+else:  # the server at rest does without httpx
+    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
 
 router = APIRouter()
 
@@ -39,8 +47,6 @@ async def proxied_image(
         raise HTTPException(403, "This address was not made by this site.")
 
     def download() -> Image:
-        from aggregator.fetch.client import fetcher_for
-
         with database.read() as db:
             publisher = get_publisher(db, user.id, subscription_id)
         request = Request(

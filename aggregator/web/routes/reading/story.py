@@ -2,17 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
+from aggregator.lazy import lazy
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
 from aggregator.store.reading.views import Cursor, View, list_stories
+from aggregator.stories.reasons import story_reasons
 from aggregator.web.access.signatures import AppSigner
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
@@ -20,6 +22,13 @@ from aggregator.web.reading.articles import Text, load_article
 from aggregator.web.reading.pictures import PictureProxy
 from aggregator.web.reading.story_lists import led_from_within, scope_query, scoped_view
 from aggregator.web.rendering import redirect, render
+
+if TYPE_CHECKING:
+    from aggregator.crawling.full_text import fetch_full_text
+    from aggregator.reading.related import related_to_story
+else:  # the server at rest does without httpx and lxml
+    fetch_full_text = lazy("aggregator.crawling.full_text:fetch_full_text")
+    related_to_story = lazy("aggregator.reading.related:related_to_story")
 
 router = APIRouter()
 
@@ -38,9 +47,6 @@ def story_page(
     text: Text = None,
     mark: bool = True,
 ) -> Response:
-    from aggregator.reading.related import related_to_story
-    from aggregator.stories.reasons import story_reasons
-
     with database.read() as db:
         story = get_story(db, user.id, story_id)
     if story.id != story_id:
@@ -89,8 +95,6 @@ def inline_article(
 def full_text(
     entry_id: int, request: Request, user: Reader, database: AppDatabase, settings: AppSettings
 ) -> Response:
-    from aggregator.crawling.full_text import fetch_full_text
-
     with database.read() as db:
         entry = get_entry(db, user.id, entry_id)
     page = f"/stories/{entry.story_id}?entry={entry.id}"
