@@ -51,7 +51,7 @@ def test_a_child_ends_when_its_parent_is_gone(children):
 
 
 def test_a_child_ends_itself_past_its_limit_of_processor_time():
-    program = "from aggregator.jobs import parse_worker as w; w.MAX_CPU_SECONDS = 0.001; w.serve()"
+    program = "from aggregator.polling import parse_worker as w; w.MAX_CPU_SECONDS = 0.001; w.serve()"
     task = pickle.dumps((rss(*map(str, range(5000))), URL, ""))
 
     done = subprocess.run([sys.executable, "-c", program], input=task, capture_output=True, timeout=60)

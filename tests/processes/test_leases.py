@@ -10,9 +10,9 @@ from aggregator.store.tables.leases import leases as table
 
 HOLD = """
 import sys
-from aggregator.jobs.leases import leased
+from aggregator.processes.leases import leased
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 settings = Settings(data_dir=sys.argv[1], database_url=sys.argv[2])
 with leased(Database(settings), settings, "work") as granted:
     print(granted, flush=True)

@@ -6,7 +6,7 @@ from tests.support.workers import eventually
 HOLD = """
 import sys
 from aggregator.settings import Settings
-from aggregator.store.database import Database
+from aggregator.store.engine.database import Database
 locks = Database(Settings(data_dir=sys.argv[1], database_url=sys.argv[2])).locks
 print(locks.try_lock("held"), locks.try_lock("given up"), locks.try_lock("ours"), end=" ")
 print(locks.unlock("given up"), flush=True)
