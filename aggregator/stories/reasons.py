@@ -22,9 +22,11 @@ from aggregator.values import Pair, PairKind
 if TYPE_CHECKING:
     from aggregator.grouping.copies import checks
     from aggregator.grouping.explanation import Explanation, explain
+    from aggregator.grouping.guards import veto
 else:  # these bring in NumPy, which lists and commands do without
     checks = lazy("aggregator.grouping.copies.checks")
     explain = lazy("aggregator.grouping.explanation:explain")
+    veto = lazy("aggregator.grouping.guards:veto")
 
 
 # A copy is a better reason than any report, and a merge a better one than a report too weak to join.
@@ -85,6 +87,21 @@ def merge_candidates(db: Connection, story: Story, limit: int = 8) -> list[Story
             best[end] = max(best[end], pair.score)
     members = sorted(members_by_item(db, story.lead.user_id, best), key=lambda m: (-best[m.item_id], m.id))
     return load_stories(db, story.lead.user_id, list(dict.fromkeys(m.story_id for m in members))[:limit])
+
+
+def kept_apart(db: Connection, story: Story) -> dict[int, str]:
+    """By story id: why a guard keeps one of the user's other stories from this one, alike as they look."""
+    own = {entry.item_id for entry in (*story.entries, *story.hidden)}
+    pairs = [pair for pair in pairs_touching(db, own) if pair.kind is PairKind.APART]
+    ends = {end for pair in pairs for end in (pair.first, pair.second)}
+    story_of = {each.item_id: each.story_id for each in members_by_item(db, story.lead.user_id, ends - own)}
+    documents = {each.id: each for each in load_documents(db, ends & (own | story_of.keys()))}
+    return {
+        story_of[end]: reason
+        for pair in pairs
+        for end in story_of.keys() & (pair.first, pair.second)
+        if (reason := veto(documents[pair.first], documents[pair.second]))
+    }
 
 
 def _why_it_leads(story: Story) -> str:

@@ -10,7 +10,7 @@ from aggregator.store.reading.search import search
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.stories import corrections
-from aggregator.stories.reasons import merge_candidates
+from aggregator.stories.reasons import kept_apart, merge_candidates
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
@@ -53,7 +53,8 @@ def choose_other(
                 if other not in similar
             ]
             offered = {"Most similar": similar, "Published at about the same time": near}
-    return render(request, "reading/merge.html", story=story, offered=offered, query=q)
+        apart = kept_apart(db, story)
+    return render(request, "reading/merge.html", story=story, offered=offered, apart=apart, query=q)
 
 
 @router.post("/stories/{story_id}/merge/{other_story_id}")
