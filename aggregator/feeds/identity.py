@@ -18,7 +18,7 @@ from aggregator.feeds.urls import clean_url, comparable_url
 from aggregator.values import Enclosure, FeedItem
 
 
-class Marks(NamedTuple):
+class Fingerprint(NamedTuple):
     """An item's fields as 64-bit numbers; 0 is a field that it lacks."""
 
     guid: int  # positive if it looks minted for one item, negative if it could be a counter or a label
@@ -59,8 +59,8 @@ _RULES = (
     _Rule("guid title", "link"),
     _Rule("guid title date"),
     _Rule("guid text", "link date"),
-    *(_Rule(f"guid {field}", own=field) for field in Marks._fields[1:]),
-    *(_Rule(f"guid {field}", minted=True) for field in Marks._fields[1:]),
+    *(_Rule(f"guid {field}", own=field) for field in Fingerprint._fields[1:]),
+    *(_Rule(f"guid {field}", minted=True) for field in Fingerprint._fields[1:]),
     _Rule("guid link", lone=True),
     _Rule("guid date", "link", lone=True),
     _Rule("guid date text", lone=True),
@@ -82,13 +82,13 @@ _RULES = (
 _GUID_ALONE = _Rule("guid", minted=True)  # a live story, rewritten and moved
 
 
-def marks_of(item: FeedItem) -> Marks:
+def fingerprint_of(item: FeedItem) -> Fingerprint:
     guid_url = clean_url(item.guid) if item.guid.startswith("http") else ""
     guid = abs(_digest(comparable_url(guid_url) if guid_url else item.guid)) >> 1
     # By name alone: hosts put tokens that expire in the query and the folders.
     files = [each.url for each in item.enclosures[:1]] + [item.image_url]
     names = "".join(file.partition("?")[0].rpartition("/")[2] for file in files)
-    return Marks(
+    return Fingerprint(
         guid=guid if _MINTED.search(item.guid) else -guid,
         link=_digest(comparable_url(item.url) if item.url else ""),
         title=_digest(item.title.casefold()),
@@ -103,33 +103,39 @@ def revision_of(item: FeedItem) -> int:
     return _digest("\n".join((*shown, *(f"{each.url} {each.type}" for each in item.enclosures))))
 
 
-def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Marks]]:
-    """The items with their marks, less those that the document repeats."""
-    seen: set[tuple[Marks, str, tuple[Enclosure, ...]]] = set()
+def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Fingerprint]]:
+    """The items with their fingerprints, less those that the document repeats."""
+    seen: set[tuple[Fingerprint, str, tuple[Enclosure, ...]]] = set()
     kept = []
     for item in items:
-        marks = marks_of(item)
-        forms = [(marks._replace(guid=0) if marks.date else marks, item.content, item.enclosures)]
-        if marks.guid and marks.link:
-            forms.append((marks._replace(date=-1), "", ()))
+        fingerprint = fingerprint_of(item)
+        forms = [
+            (fingerprint._replace(guid=0) if fingerprint.date else fingerprint, item.content, item.enclosures)
+        ]
+        if fingerprint.guid and fingerprint.link:
+            forms.append((fingerprint._replace(date=-1), "", ()))
         if seen.isdisjoint(forms):
-            kept.append((item, marks))
+            kept.append((item, fingerprint))
             seen.update(forms)
     # Items that differ only in their links or files are told apart by those.
-    alike = Counter(marks for _, marks in kept)
+    alike = Counter(fingerprint for _, fingerprint in kept)
     return [
         (
             item,
-            marks if alike[marks] == 1 else marks._replace(text=_digest(f"{item.content}{item.enclosures}")),
+            fingerprint
+            if alike[fingerprint] == 1
+            else fingerprint._replace(text=_digest(f"{item.content}{item.enclosures}")),
         )
-        for item, marks in kept
+        for item, fingerprint in kept
     ]
 
 
-def match(incoming: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int]:
+def match(incoming: Sequence[Fingerprint], known: Sequence[Fingerprint]) -> dict[int, int]:
     """For each incoming item seen before, its position and that of the known one. One to one."""
-    exact = {marks: position for position, marks in enumerate(known)}
-    matched = {new: exact.pop(marks) for new, marks in enumerate(incoming) if marks in exact}
+    exact = {fingerprint: position for position, fingerprint in enumerate(known)}
+    matched = {
+        new: exact.pop(fingerprint) for new, fingerprint in enumerate(incoming) if fingerprint in exact
+    }
     guids_hold = not {each[:3] for each in incoming if each.guid}.isdisjoint(each[:3] for each in known)
     is_lone = len(incoming) == len(known) == 1
     regenerated = False
@@ -158,7 +164,9 @@ def match(incoming: Sequence[Marks], known: Sequence[Marks]) -> dict[int, int]:
     return matched
 
 
-def _pairs(incoming: Sequence[Marks], known: Sequence[Marks], rule: _Rule) -> list[tuple[int, int]]:
+def _pairs(
+    incoming: Sequence[Fingerprint], known: Sequence[Fingerprint], rule: _Rule
+) -> list[tuple[int, int]]:
     known_by_key = _by_unique_key(known, rule)
     pairs = [
         (new, old)
@@ -174,11 +182,15 @@ def _pairs(incoming: Sequence[Marks], known: Sequence[Marks], rule: _Rule) -> li
     return pairs
 
 
-def _by_unique_key(items: Sequence[Marks], rule: _Rule) -> dict[object, int]:
+def _by_unique_key(items: Sequence[Fingerprint], rule: _Rule) -> dict[object, int]:
     """A key that several items share identifies none of them."""
-    present = [Marks._fields.index(name) for name in rule.present.split()]
+    present = [Fingerprint._fields.index(name) for name in rule.present.split()]
     key_of = attrgetter(*rule.present.split(), *rule.equal.split())
-    keys = [(key_of(marks), at) for at, marks in enumerate(items) if all(marks[field] for field in present)]
+    keys = [
+        (key_of(fingerprint), at)
+        for at, fingerprint in enumerate(items)
+        if all(fingerprint[field] for field in present)
+    ]
     counts = Counter(key for key, _ in keys)
     unique: dict[object, int] = {key: at for key, at in keys if counts[key] == 1}
     for value in map(attrgetter, rule.own.split()):
@@ -187,11 +199,11 @@ def _by_unique_key(items: Sequence[Marks], rule: _Rule) -> dict[object, int]:
     return unique
 
 
-def _guids_differ(one: Marks, other: Marks) -> bool:
+def _guids_differ(one: Fingerprint, other: Fingerprint) -> bool:
     return bool(one.guid and other.guid and one.guid != other.guid)
 
 
-def _on_one_day(one: Marks, other: Marks) -> bool:
+def _on_one_day(one: Fingerprint, other: Fingerprint) -> bool:
     return not (one.date and other.date) or abs(one.date - other.date) < _SAME_DAY_SECONDS
 
 

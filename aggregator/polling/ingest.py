@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
-from aggregator.feeds.identity import Marks, distinct, match, revision_of
+from aggregator.feeds.identity import Fingerprint, distinct, match, revision_of
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.dates import newest_item_date
 from aggregator.store.items.arrivals import screen_arrivals
@@ -33,14 +33,14 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     listed = distinct(parsed.items)
     if not listed:
         return Ingested(0, 0)  # more often a publisher's hiccup than the end of every item
-    incoming = [marks for _, marks in listed]
+    incoming = [fingerprint for _, fingerprint in listed]
     known = related_sightings(db, feed_id, incoming)
-    matched = match(incoming, [Marks(*each.sighting.marks) for each in known])
+    matched = match(incoming, [Fingerprint(*each.sighting.fingerprint) for each in known])
 
     changed, edited = {}, {}
     for new, old in matched.items():
-        (item, marks), before = listed[new], known[old]
-        sighting = Sighting(before.sighting.item_id, marks, revision_of(item))
+        (item, fingerprint), before = listed[new], known[old]
+        sighting = Sighting(before.sighting.item_id, fingerprint, revision_of(item))
         if before.has_left or sighting != before.sighting:
             changed[before.id] = sighting
         if sighting.item_id and sighting.revision != before.sighting.revision:
@@ -52,7 +52,9 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     item_ids = add_items(db, feed_id, _dated(db, feed_id, [item for item, _ in fresh], parsed.built), now)
     screen_arrivals(db, feed_id, item_ids, now)
     stored = zip(item_ids, fresh, strict=True)
-    add_sightings(db, feed_id, [Sighting(key, marks, revision_of(item)) for key, (item, marks) in stored])
+    add_sightings(
+        db, feed_id, [Sighting(key, fingerprint, revision_of(item)) for key, (item, fingerprint) in stored]
+    )
 
     still_listed = set(matched.values())
     if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:

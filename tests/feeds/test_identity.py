@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aggregator.feeds.identity import distinct, marks_of, match
+from aggregator.feeds.identity import distinct, fingerprint_of, match
 from aggregator.values import Enclosure, FeedItem
 
 DAY = datetime(2026, 2, 1, 9, tzinfo=UTC)
@@ -19,7 +19,7 @@ def post(n, **changes):
 
 
 def matches(before, after):
-    return match([marks_of(item) for item in after], [marks_of(item) for item in before])
+    return match([fingerprint_of(item) for item in after], [fingerprint_of(item) for item in before])
 
 
 # How a feed writes item `n` on poll number `poll`.
@@ -80,29 +80,31 @@ HABITS = {
 @settings(max_examples=25)
 @given(steps=st.lists(st.integers(0, 6), min_size=1, max_size=5), random=st.randoms())
 def test_every_item_is_stored_exactly_once_as_a_feed_moves_on(habit, steps, random):
-    stored, marks, first = [], [], 0
+    stored, fingerprints, first = [], [], 0
     for poll, step in enumerate([0, *steps]):
         first += step
         numbers = random.sample(range(first, first + 4), 4)
         listed = [each for _, each in distinct(HABITS[habit](n, poll) for n in numbers)]
-        matched = match(listed, marks)
-        for at, (number, its_marks) in enumerate(zip(numbers, listed, strict=True)):
+        matched = match(listed, fingerprints)
+        for at, (number, fingerprint) in enumerate(zip(numbers, listed, strict=True)):
             if at in matched:
                 assert stored[matched[at]] == number
-                marks[matched[at]] = its_marks
+                fingerprints[matched[at]] = fingerprint
             else:
                 assert number not in stored
                 stored.append(number)
-                marks.append(its_marks)
+                fingerprints.append(fingerprint)
 
 
 @given(
     st.lists(st.builds(post, st.integers(0, 3), guid=st.sampled_from(["", "a"]), text=st.sampled_from("xy")))
 )
 def test_the_same_document_again_matches_one_to_one(items):
-    marks = [each for _, each in distinct(items)]
+    fingerprints = [each for _, each in distinct(items)]
 
-    assert match(marks[::-1], marks) == {at: len(marks) - 1 - at for at in range(len(marks))}
+    assert match(fingerprints[::-1], fingerprints) == {
+        at: len(fingerprints) - 1 - at for at in range(len(fingerprints))
+    }
 
 
 @pytest.mark.parametrize("guid", ["", "latest", "0f8fad5bd9cb469fa16570867728950e"])
@@ -128,9 +130,9 @@ def test_an_item_listed_twice_is_one():
 
 def test_items_that_differ_only_in_their_links_are_all_kept():
     items = [post(1, guid="", content=f'<a href="https://example.org/{n}">Read</a>') for n in (1, 2)]
-    marks = [each for _, each in distinct(items)]
+    fingerprints = [each for _, each in distinct(items)]
 
-    assert match(marks[::-1], marks) == {0: 1, 1: 0}
+    assert match(fingerprints[::-1], fingerprints) == {0: 1, 1: 0}
 
 
 @pytest.mark.parametrize("shared", [{"title": "Daily"}, {"text": "Read on"}, {"published": DAY}])

@@ -10,12 +10,12 @@ from aggregator.store.engine.batches import batches, id_batches
 from aggregator.store.tables.items import items
 from aggregator.store.tables.sightings import sightings
 
-_MARKS = ("guid", "link", "title", "date", "text")
+_FIELDS = ("guid", "link", "title", "date", "text")
 
 
 class Sighting(NamedTuple):
     item_id: int | None
-    marks: Sequence[int]  # in the order of _MARKS
+    fingerprint: Sequence[int]  # in the order of _FIELDS
     revision: int
 
 
@@ -26,22 +26,25 @@ class Recorded(NamedTuple):
 
 
 def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[int]]) -> list[Recorded]:
-    """What the feed listed last time, and older rows that share a mark with the items now `listed`."""
+    """What the feed listed last time, and older rows that share a field with the items now `listed`."""
     of_feed = select(
-        sightings.c.id, sightings.c.item_id, sightings.c.revision, sightings.c.left_at, *sightings.c[_MARKS]
+        sightings.c.id, sightings.c.item_id, sightings.c.revision, sightings.c.left_at, *sightings.c[_FIELDS]
     ).where(sightings.c.feed_id == feed_id)
     if db.execute(of_feed.limit(1)).first() is None:
         return []
     rows = {row.id: row for row in db.execute(of_feed.where(sightings.c.left_at.is_(None)))}
     for batch in batches(listed):
-        shares_a_mark = or_(
-            *(sightings.c[name].in_({marks[at] for marks in batch} - {0}) for at, name in enumerate(_MARKS))
+        shares_a_field = or_(
+            *(
+                sightings.c[name].in_({fingerprint[at] for fingerprint in batch} - {0})
+                for at, name in enumerate(_FIELDS)
+            )
         )
-        departed = of_feed.where(sightings.c.left_at.is_not(None), shares_a_mark)
+        departed = of_feed.where(sightings.c.left_at.is_not(None), shares_a_field)
         rows |= {row.id: row for row in db.execute(departed)}
     return [
-        Recorded(key, Sighting(item_id, tuple(marks), revision), left_at is not None)
-        for key, item_id, revision, left_at, *marks in (rows[key] for key in sorted(rows))
+        Recorded(key, Sighting(item_id, tuple(fingerprint), revision), left_at is not None)
+        for key, item_id, revision, left_at, *fingerprint in (rows[key] for key in sorted(rows))
     ]
 
 
@@ -75,11 +78,11 @@ def inherit_sightings(db: Connection, from_feed_id: int, to_feed_id: int) -> Non
     """
     if db.scalar(select(exists().where(sightings.c.feed_id == to_feed_id))):
         return
-    copied = (*_MARKS, "revision", "left_at")
+    copied = (*_FIELDS, "revision", "left_at")
     rows = select(literal(to_feed_id), *sightings.c[copied]).where(sightings.c.feed_id == from_feed_id)
     db.execute(insert(sightings).from_select(["feed_id", *copied], rows))
 
 
 def _columns(sighting: Sighting) -> dict[str, int | None]:
-    marks: dict[str, int | None] = dict(zip(_MARKS, sighting.marks, strict=True))
-    return marks | {"item_id": sighting.item_id, "revision": sighting.revision}
+    fingerprint: dict[str, int | None] = dict(zip(_FIELDS, sighting.fingerprint, strict=True))
+    return fingerprint | {"item_id": sighting.item_id, "revision": sighting.revision}
