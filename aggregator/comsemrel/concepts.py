@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import import_module
 
-from aggregator.comsemrel.porter import porter_stemmer
 from aggregator.comsemrel.wordnet import UPWARD, Edge, load_wordnet
 
 Concept = int | str  # a WordNet synset's number, or the stem of a word that WordNet lacks
@@ -24,7 +24,10 @@ def concept_of(word: str) -> Concept:
     """The most frequent sense of a word or phrase, nouns first; failing that, its Porter stem."""
     word = " ".join(word.lower().split())
     sense = load_wordnet().first_sense(word)
-    return porter_stemmer()(word) if sense is None else sense
+    if sense is not None:
+        return sense
+    # nltk is slow to import, and the default grouping needs none of it.
+    return str(import_module("nltk.stem.porter").PorterStemmer().stem(word))
 
 
 def concept_name(concept: Concept) -> str:
