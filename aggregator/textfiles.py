@@ -1,17 +1,21 @@
-"""Reading a file that a person saved, whichever editor they used."""
+"""Reading a file, and turning anyone's bytes into text."""
 
-import codecs
+import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aggregator.errors import InputError
+from aggregator.lazy import lazy
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+if TYPE_CHECKING:
+    from bs4 import dammit
+else:  # it is slow to import, and most commands decode nothing
+    dammit = lazy("bs4.dammit")
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""")
+_DEFAULT_LABELS = ("utf-8", "iso-8859-1", "us-ascii")  # servers and templates say these of anything
+# Publishers name the old standard and write in its superset, as browsers allow.
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc-kr": "cp949"}
 
 
 def read_file(path: Path, max_megabytes: int) -> bytes:
@@ -26,11 +30,12 @@ def read_file(path: Path, max_megabytes: int) -> bytes:
     return data
 
 
-def decode_text(data: bytes) -> str:
-    """Decode by byte-order mark, else as UTF-8, else as Windows-1252; line ends become LF."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def decode_text(data: bytes, content_type: str = "") -> str:
+    """By its byte-order mark, else as UTF-8, else as it or its header says; line ends become LF."""
+    declared = dammit.EncodingDetector.find_declared_encoding(data[:2048], is_html=True)
+    named = (declared or "utf-8", *_CHARSET.findall(content_type.lower()))
+    labels = [_SUPERSETS.get(name, name) for name in named if name not in _DEFAULT_LABELS]
+    # Left to guess among the Latin encodings, the library takes Western text for Central European.
+    encodings = ["utf-8", *(labels or ["windows-1252", "latin-1"])]
+    text = dammit.UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
+    return (text or "").replace("\r\n", "\n").replace("\r", "\n")

@@ -12,20 +12,20 @@ from pathlib import Path
 import listparser
 
 from aggregator.feeds.addresses import feed_address
-from aggregator.feeds.decoding import decode
 from aggregator.feeds.document import RawFeed
+from aggregator.feeds.envelope import feed_markup
 from aggregator.feeds.malformed import read_malformed
 from aggregator.feeds.opml import read_feed_list
 from aggregator.feeds.parsing import clean_feed
-from aggregator.feeds.repair import feed_markup
 from aggregator.feeds.well_formed import read_well_formed
+from aggregator.textfiles import decode_text
 
 
 def cpu_seconds(read: Callable[[str], RawFeed | None], bodies: list[bytes]) -> float:
     """From bytes to clean items."""
     start = time.process_time()
     for body in bodies:
-        raw = read(feed_markup(decode(body)))
+        raw = read(feed_markup(decode_text(body))[0])
         assert raw, "the comparison needs well-formed feeds"
         clean_feed(raw, "https://example.org/")
     return time.process_time() - start

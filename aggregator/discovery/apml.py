@@ -8,8 +8,8 @@ from lxml import etree
 from aggregator import __version__
 from aggregator.clock import iso_time
 from aggregator.errors import InputError
-from aggregator.feeds.decoding import decode
-from aggregator.feeds.repair import mend_markup
+from aggregator.feeds.characters import with_xml_references, without_controls
+from aggregator.textfiles import decode_text
 from aggregator.values.interests import Weights, concept_key, read_weight, site_of
 
 MAX_MEGABYTES = 1
@@ -61,12 +61,12 @@ def write_apml(learned: Weights, own: Weights, now: datetime) -> bytes:
 def _parse(data: bytes) -> etree._Element:
     if len(data) > MAX_MEGABYTES * 2**20:
         raise InputError(f"The file is larger than {MAX_MEGABYTES} MB.")
-    text = re.sub(r"\r\n?", "\n", decode(data))
+    text = without_controls(decode_text(data))
     start = next((found.start() for found in _ROOT.finditer(text) if found[1]), None)
     if start is None:
         raise InputError("The file is not APML: it has no APML element.")
     # The prolog goes, and any entities that it declares with it; its lines stay, for the messages.
-    markup = "\n" * text.count("\n", 0, start) + mend_markup(text[start:])
+    markup = "\n" * text.count("\n", 0, start) + with_xml_references(text[start:])
     try:
         return etree.fromstring(markup)
     except etree.XMLSyntaxError as error:

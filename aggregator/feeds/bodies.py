@@ -3,8 +3,8 @@
 import re
 from html import escape, unescape
 
+from aggregator.feeds.characters import mend_text
 from aggregator.feeds.content import plain_text
-from aggregator.feeds.decoding import mend_text
 from aggregator.feeds.document import RawItem, RawText
 from aggregator.feeds.sanitising import sanitise
 from aggregator.feeds.urls import join

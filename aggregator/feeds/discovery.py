@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from aggregator.feeds.decoding import decode, without_controls
+from aggregator.feeds.characters import without_controls
 from aggregator.feeds.urls import absolute_url, join
+from aggregator.textfiles import decode_text
 
 _FEED_TYPE = re.compile(r"(?:application|text)/(?:x[.-])?(?:rss|atom|rdf|feed)\+(?:xml|json)")
 _VAGUE_TYPES = ("application/xml", "text/xml", "application/json")
@@ -54,8 +55,7 @@ def guessed_feeds(body: bytes, url: str, content_type: str = "") -> list[str]:
 
 
 def _page(body: bytes, url: str, content_type: str) -> tuple[etree._Element, str]:
-    page = etree.fromstring(
-        b"<html>" + decode(body, content_type).encode(), etree.HTMLParser(encoding="utf-8")
-    )
+    text = without_controls(decode_text(body, content_type))
+    page = etree.fromstring(f"<html>{text}".encode(), etree.HTMLParser(encoding="utf-8"))
     base = next((each.get("href", "") for each in page.iter("base")), "")
     return page, absolute_url(base, url) or url

@@ -4,9 +4,9 @@ import mimetypes
 import re
 
 from aggregator.feeds.bodies import article
+from aggregator.feeds.characters import without_controls
 from aggregator.feeds.content import content_links, lead_image
-from aggregator.feeds.dates import parse_date
-from aggregator.feeds.decoding import without_controls
+from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.limits import MAX_ENCLOSURES, MAX_URL_LENGTH
 from aggregator.feeds.titles import byline, excerpt_title, plain_title
@@ -17,7 +17,7 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]{1,40}/[\w.+-]{1,80}", re.A)
 _PLAYABLE = ("audio/", "video/")
 
 
-def clean_item(raw: RawItem, base_url: str) -> FeedItem | None:
+def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | None:
     """None for an item with nothing in it."""
     guid = without_controls(raw.guid).strip()[:MAX_URL_LENGTH]
     url = clean_url(raw.link, base_url) or (clean_url(guid) if raw.guid_is_link else "")
@@ -47,7 +47,7 @@ def clean_item(raw: RawItem, base_url: str) -> FeedItem | None:
         author=byline(raw.authors) or source,
         content=content,
         text=text,
-        published=parse_date(raw.published) or parse_date(raw.updated),
+        published=dates.read(raw.published) or dates.read(raw.updated),
         enclosures=tuple(enclosures.values()),
         image_url=pictures[0].url
         if pictures

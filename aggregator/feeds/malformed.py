@@ -1,4 +1,4 @@
-"""Read any RSS or Atom with feedparser, which makes sense of XML that is broken beyond mending."""
+"""Read any RSS or Atom with feedparser, which makes sense of broken XML."""
 
 import io
 import re
@@ -7,10 +7,12 @@ from typing import Any
 import feedparser
 
 from aggregator.errors import FeedError
+from aggregator.feeds.characters import with_xml_references
 from aggregator.feeds.document import RawFeed, RawItem, RawMedia, RawText
 from aggregator.feeds.limits import check_item_count
 
 _ITEM_START = re.compile(r"<(?:item|entry)[\s>]", re.I)
+_BETWEEN_ITEMS = re.compile(r"(?:(?<=</item>)|(?<=</entry>))\s*(?=<(?:item|entry)[\s>])")
 # feedparser takes a picture's caption or title for the item's own, so they are given other names.
 _MEDIA_TEXT = re.compile(r"<(/?)media:(description|title)\b[^<>]*?(/?)>")
 # Unused here, and feedparser compares each with all before it.
@@ -20,15 +22,12 @@ _CATEGORY = re.compile(r"<(/?)(?:category|dc:subject|(?:media|itunes):(?:categor
 def read_malformed(markup: str) -> RawFeed:
     check_item_count(len(_ITEM_START.findall(markup)))
     renamed = _CATEGORY.sub(r"<\1unused", _MEDIA_TEXT.sub(r"<\1picture\2\3>", markup))
-    try:
-        found = feedparser.parse(
-            io.BytesIO(renamed.encode()),
-            response_headers={"content-type": "application/xml; charset=utf-8"},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-    except Exception as error:  # it has no error type of its own for input it cannot follow
-        raise FeedError("The feed's XML is too broken to read.") from error
+    found = _parse(renamed)
+    root, pieces = renamed[:2000].partition(">")[0] + ">", _BETWEEN_ITEMS.split(renamed)
+    if len(found.entries) < len(pieces) and (found.bozo or markup.count("<![CDATA[") > markup.count("]]>")):
+        # What one item leaves open swallows the next, so each is read alone.
+        documents = [pieces[0], *(root + piece for piece in pieces[1:])]
+        found["entries"] = [entry for document in documents for entry in _parse(document).entries]
     if found.bozo and not found.entries and _ITEM_START.search(markup):
         raise FeedError("The feed's XML is too broken to read.")
     head, is_atom = found.feed, found.get("version", "").startswith("atom")
@@ -42,6 +41,18 @@ def read_malformed(markup: str) -> RawFeed:
         update_frequency=_text(head, "sy_updatefrequency"),
         items=[_item(entry, is_atom) for entry in found.entries],
     )
+
+
+def _parse(markup: str) -> Any:
+    try:
+        return feedparser.parse(
+            io.BytesIO(with_xml_references(markup).encode()),  # or it reads "R&D" as "R&D;"
+            response_headers={"content-type": "application/xml; charset=utf-8"},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception as error:  # it has no error type of its own for input it cannot follow
+        raise FeedError("The feed's XML is too broken to read.") from error
 
 
 def _item(entry: Any, is_atom: bool) -> RawItem:

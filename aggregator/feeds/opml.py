@@ -12,10 +12,10 @@ from xml.sax.saxutils import escape
 
 from aggregator.errors import InputError
 from aggregator.feeds.addresses import feed_address
-from aggregator.feeds.decoding import decode, without_controls
+from aggregator.feeds.characters import resolve_references, without_controls
 from aggregator.feeds.limits import MAX_FOLDER_DEPTH, MAX_LIST_MEGABYTES, MAX_LISTED_FEEDS, MAX_TITLE_LENGTH
-from aggregator.feeds.repair import resolve_references
 from aggregator.feeds.urls import absolute_url, without_credentials
+from aggregator.textfiles import decode_text
 
 # A comment starts outside a tag: `<!--` in a name is part of the name.
 _COMMENT = re.compile(r"(?:\A|(?<=>))\s*<!--.*?(?:-->|\Z)", re.S)
@@ -49,7 +49,7 @@ def read_feed_list(data: bytes) -> FeedList:
         raise InputError(f"The file is larger than {MAX_LIST_MEGABYTES} MB.")
     if data.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise InputError("The file is an archive. Unpack it and import the OPML file inside.")
-    text = decode(data)
+    text = without_controls(decode_text(data))
     is_opml = bool(re.search(r"<(?:\w{1,20}:)?(?:opml|outline)[\s/>]", text, re.I))
     if not is_opml and re.search(r"<(?:\?xml|!doctype|html|rss|feed)\b", text, re.I):
         raise InputError("The file is a feed or a web page, not OPML or a list of addresses.")

@@ -2,17 +2,25 @@
 
 import re
 from datetime import timedelta
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from aggregator.feeds.dates import parse_date
-from aggregator.feeds.decoding import decode
+from aggregator.feeds.characters import fit_for_xml
+from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import ParsedFeed, RawFeed
+from aggregator.feeds.envelope import feed_markup
 from aggregator.feeds.items import clean_item
 from aggregator.feeds.json_feed import read_json_feed
-from aggregator.feeds.repair import feed_markup, mend_markup
 from aggregator.feeds.titles import plain_title
 from aggregator.feeds.urls import absolute_url, clean_url, without_credentials
 from aggregator.feeds.well_formed import read_well_formed
+from aggregator.lazy import lazy
+from aggregator.textfiles import decode_text
+
+if TYPE_CHECKING:
+    from aggregator.feeds.malformed import read_malformed
+else:  # feedparser is slow to import
+    read_malformed = lazy("aggregator.feeds.malformed:read_malformed")
 
 _JSON_START = re.compile(r'\A\s*(?=\{|\[\s*[{\[\]])|(?m:^)(?=\{\s*"version"\s*:\s*"https?:\\?/\\?/jsonfeed)')
 _PERIOD_MINUTES = {"hourly": 60, "daily": 1440, "weekly": 10_080, "monthly": 43_200, "yearly": 525_600}
@@ -20,7 +28,7 @@ _PERIOD_MINUTES = {"hourly": 60, "daily": 1440, "weekly": 10_080, "monthly": 43_
 
 def parse_feed(body: bytes, url: str, content_type: str = "") -> ParsedFeed:
     """Read RSS, Atom or JSON Feed, told apart by the bytes alone. Raises FeedError."""
-    return clean_feed(_read(decode(body, content_type)), url)
+    return clean_feed(_read(fit_for_xml(decode_text(body, content_type))), url)
 
 
 def clean_feed(raw: RawFeed, url: str) -> ParsedFeed:
@@ -28,13 +36,14 @@ def clean_feed(raw: RawFeed, url: str) -> ParsedFeed:
     site_url = clean_url(raw.link, url)
     # A feed served from another host, such as FeedBurner's, means its own site by a relative link.
     base_url = site_url if site_url and urlsplit(site_url).hostname != urlsplit(url).hostname else url
+    dates = DateReader()
     return ParsedFeed(
         title=plain_title(raw.title),
         site_url=site_url,
         icon_url=absolute_url(raw.icon, base_url),
         ttl=_ttl(raw),
-        built=parse_date(raw.built),
-        items=tuple(item for each in raw.items if (item := clean_item(each, base_url))),
+        built=dates.read(raw.built),
+        items=tuple(item for each in raw.items if (item := clean_item(each, base_url, dates))),
     )
 
 
@@ -42,14 +51,9 @@ def _read(text: str) -> RawFeed:
     start = _JSON_START.search(text, 0, 4096)
     if start and not re.search(r"<(?:rss|feed)\b", text[: start.end()]):
         return read_json_feed(text[start.end() :])
-    markup = feed_markup(text)
-    if feed := read_well_formed(markup):
+    markup, doctype = feed_markup(text)
+    if feed := read_well_formed(doctype + markup):
         return feed
-    markup = mend_markup(markup)
-    if feed := read_well_formed(markup, mended=True):
-        return feed
-    from aggregator.feeds.malformed import read_malformed  # feedparser is slow to import
-
     return read_malformed(markup)
 
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from aggregator.errors import FeedError, InputError
-from aggregator.feeds.dates import parse_date
+from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.items import clean_item
 from aggregator.feeds.titles import plain_title
@@ -51,7 +51,8 @@ def read_starred(data: bytes) -> StarredFile:
     starred = [each for each in listed if _at(each, "starred") is not False]
     if not _text(document, "id").endswith(_STAR):  # perhaps a whole feed, with a few stars in it
         starred = [each for each in starred if _has_star(each)] or starred
-    items = [item for each in starred if (item := _starred_item(each, document))]
+    dates = DateReader()
+    items = [item for each in starred if (item := _starred_item(each, document, dates))]
     if starred and not items:
         raise InputError(_NOT_AN_EXPORT)
     return StarredFile(items, len(listed) - len(starred), len(starred) - len(items))
@@ -92,7 +93,7 @@ def _unzipped(data: bytes) -> bytes:
     return unpacked
 
 
-def _starred_item(listed: object, document: object) -> StarredItem | None:
+def _starred_item(listed: object, document: object, dates: DateReader) -> StarredItem | None:
     if not isinstance(listed, dict):
         return None
     if "story_feed_id" in listed:  # NewsBlur lists its feeds apart
@@ -103,7 +104,7 @@ def _starred_item(listed: object, document: object) -> StarredItem | None:
         title=RawText(_text(listed, _TITLE), is_html=not plain_titles),
         link=_text(listed, _LINK),
         authors=[_text(listed, _AUTHOR)],
-        published=str(_moment(_text(listed, _PUBLISHED)) or ""),
+        published=str(_moment(_text(listed, _PUBLISHED), dates) or ""),
         comments=_text(listed, "comments_url replies.0.href"),
         bodies=[RawText(_text(listed, _CONTENT))],
         enclosures=[
@@ -113,14 +114,14 @@ def _starred_item(listed: object, document: object) -> StarredItem | None:
         thumbnail=_text(listed, "visual.url"),
     )
     try:
-        item = clean_item(raw, feed_url)
+        item = clean_item(raw, feed_url, dates)
     except FeedError:  # its text is past a limit, but the link is still worth keeping
         raw.bodies = []
-        item = clean_item(raw, feed_url)
+        item = clean_item(raw, feed_url, dates)
     if item is None:
         return None
     source = plain_title(RawText(_text(listed, _FEED_TITLE), is_html=not plain_titles))
-    return StarredItem(item, feed_url, source, _moment(_text(listed, _STARRED_AT)), _tags(listed))
+    return StarredItem(item, feed_url, source, _moment(_text(listed, _STARRED_AT), dates), _tags(listed))
 
 
 def _feed_url(listed: object) -> str:
@@ -140,10 +141,10 @@ def _tags(listed: object) -> tuple[str, ...]:
     return tuple(filter(None, (plain_title(RawText(label, is_html=False)) for label in labels)))
 
 
-def _moment(text: str) -> datetime | None:
+def _moment(text: str, dates: DateReader) -> datetime | None:
     """A written date, or seconds, milliseconds or microseconds since 1970."""
     if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?", text):
-        return parse_date(text)
+        return dates.read(text)
     seconds = float(text)
     while seconds > 1e11:
         seconds /= 1000

@@ -2,10 +2,9 @@
 
 import re
 
-from aggregator.feeds.decoding import mend_text
+from aggregator.feeds.characters import mend_text, resolve_references
 from aggregator.feeds.document import RawText
 from aggregator.feeds.limits import MAX_TITLE_LENGTH
-from aggregator.feeds.repair import resolve_references
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:]*)((?:\s[^<>]*)?/?)>")
 _STILL_ESCAPED = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|amp|quot);")

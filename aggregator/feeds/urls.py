@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
-from aggregator.feeds.decoding import without_controls
+from aggregator.feeds.characters import without_controls
 from aggregator.feeds.limits import MAX_URL_LENGTH
 
 _PLAIN = re.compile(r"https?://[A-Za-z0-9.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?")

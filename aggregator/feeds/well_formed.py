@@ -59,17 +59,19 @@ class _Children:
         return self.named[name][0].get(attribute, "") if name in self.named else ""
 
 
-def read_well_formed(markup: str, mended: bool = False) -> RawFeed | None:
+def read_well_formed(markup: str) -> RawFeed | None:
     """None if the document needs a more forgiving reader."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(markup.encode(), parser)
     except etree.XMLSyntaxError as error:
-        if mended and "Excessive depth" in str(error):  # until then, it may be only unclosed <p> tags
+        if "Excessive depth" in error.msg:
             raise FeedError(f"The feed's elements nest more than {MAX_XML_DEPTH} deep.") from None
+        if re.search("entity (?:amplification|nesting|reference loop)", error.msg):
+            raise FeedError("The feed's entities expand too far.") from None
         return None
-    if 'mode="base64"' in markup:
-        return None
+    if 'mode="base64"' in markup or markup.count("<![CDATA[") > markup.count("]]>"):
+        return None  # a section left open runs to the end of the next, and is still well-formed
     is_atom = _name(root) == "feed"
     top = _Children(root)
     channels = [_Children(channel) for channel in top.all("channel")]

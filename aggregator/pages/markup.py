@@ -1,6 +1,5 @@
 """A page's bytes as an element tree, and the addresses that it declares."""
 
-import codecs
 import re
 from urllib.parse import urldefrag, urljoin, urlsplit
 
@@ -8,6 +7,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from aggregator.errors import InputError
+from aggregator.textfiles import decode_text
 
 MAX_PAGE_MEGABYTES = 5
 MAX_PAGE_BYTES = MAX_PAGE_MEGABYTES * 2**20
@@ -15,21 +15,13 @@ MAX_ELEMENTS = 30_000
 MAX_NESTING = 600_000  # the depths of all elements, added up: extraction takes time in proportion
 MAX_URL_LENGTH = 2_000
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def parse_page(body: bytes, content_type: str = "") -> HtmlElement:
     if len(body) > MAX_PAGE_BYTES:
         raise InputError(f"The page is larger than {MAX_PAGE_MEGABYTES} MB.")
-    text = _decode(body, content_type)
+    text = decode_text(body, content_type)
     if "<" not in text or "\x00" in text[:200]:
         raise InputError("The page is not HTML.")
     return parse_html(text)
@@ -56,25 +48,6 @@ def _check_size(tree: HtmlElement) -> None:
             raise InputError(f"The page has more than {MAX_ELEMENTS:,} elements.")
         if nesting > MAX_NESTING:
             raise InputError("The page is nested too deeply.")
-
-
-def _decode(body: bytes, content_type: str) -> str:
-    marked = [name for mark, name in _BYTE_ORDER_MARKS.items() if body.startswith(mark)]
-    declared = _CHARSET.findall(f"{content_type} {body[:4096].decode('latin-1')}")
-    # UTF-8 goes first: other encodings seldom pass for it, and saved pages keep stale labels.
-    for name in (*marked, "utf-8"):
-        try:
-            return body.decode(name)
-        except UnicodeError:
-            continue
-    for name in declared:
-        try:
-            # Pages labelled Latin-1 use Windows' quotes and dashes, and browsers allow it.
-            mislabelled = codecs.lookup(name).name in ("iso8859-1", "ascii")
-            return body.decode("cp1252" if mislabelled else name, errors="replace")
-        except (LookupError, UnicodeError):
-            continue
-    return body.decode("cp1252", errors="replace")
 
 
 def web_address(href: str, base: str) -> str:

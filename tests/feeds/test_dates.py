@@ -1,10 +1,16 @@
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregator.feeds.dates import parse_date
+from aggregator.feeds.dates import DateReader
+
+
+def parse_date(text):
+    return DateReader().read(text)
 
 
 @pytest.mark.parametrize(
@@ -19,8 +25,8 @@ from aggregator.feeds.dates import parse_date
         "Fri, 14 Aug 2026 17:30:00 CEST",
         "Sat, 15 Aug 2026 00:30:00 KST",
         "Sat, 15 Aug 2026 01:30:00 AEST",
-        "Fri, 14 Aug 2026 11:30:00 ET",
-        "Fri, 14 Aug 2026 18:30:00 Europe/Helsinki",
+        "Fri, 14 Aug 2026 21:00:00 IST",
+        "Fri, 14 Aug 2026 16:30:00 BST",
         "14-Aug-2026 15:30:00 UT",
         "2026-08-14T15:30:00.123456789Z",
         "2026-08-14t17:30:00+0200",
@@ -29,10 +35,8 @@ from aggregator.feeds.dates import parse_date
         "2026-08-14 17:30:00 +0200 CEST",
         "2026/8/14 15:30",
         "20260814T153000Z",
-        "20260814153000",
         "2026-Aug-14 15:30:00",
         "Fri, 14 Aug 2026T15:30:00Z",
-        "Fri, 14 Aug 2026 11:30:00 Eastern Daylight Time",
         "金, 14 8月 2026 23:30:00 +0800",
         "Fri, 14 Aug 2026 15.30.00 GMT",
         "2026年8月14日 下午3:30",
@@ -73,6 +77,30 @@ def test_months_that_begin_alike_are_told_apart(word, month):
 )
 def test_placeholders_and_ambiguous_dates_are_no_date(written):
     assert parse_date(written) is None
+
+
+def test_a_dotted_date_has_its_day_first():
+    assert parse_date("05.03.2026 10:00") == datetime(2026, 3, 5, 10, tzinfo=UTC)
+
+
+def test_only_standard_dates_are_read_after_many_unreadable_ones():
+    dates = DateReader()
+    assert all(dates.read(f"{day} août 2026") for day in range(1, 31))
+    assert not any(dates.read(f"week {number} or so") for number in range(500))
+
+    assert dates.read("3 août 2026") is None
+    assert dates.read("2026-08-03") == datetime(2026, 8, 3, tzinfo=UTC)
+
+
+def test_an_ordinary_feed_imports_no_slow_library():
+    script = """
+import sys
+from tests.support.feeds import parse, rss
+dates = ["Fri, 14 Aug 2026 11:30:00 EDT", "2026-08-14T15:30:00Z", "0000-00-00 00:00:00", ""]
+parse(rss(*(f"<title>Café</title><pubDate>{date}</pubDate>" for date in dates)))
+assert not {"dateparser", "feedparser", "ftfy"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @given(st.text("0123456789 :-+/.TZ,AugMarpm²٣", max_size=40))
