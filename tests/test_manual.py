@@ -3,6 +3,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+SOURCE_FOLDERS = ("aggregator", "benchmarks", "deploy", "scripts", "templates", "tests")
 
 
 def prose_of(page):
@@ -35,3 +36,16 @@ def test_readme_lists_every_page():
     listed = {ROOT / link for link in relative_links(ROOT / "README.md")}
 
     assert set(MANUAL) - listed == set()
+
+
+def test_pages_named_in_the_source_exist():
+    source = [file for folder in SOURCE_FOLDERS for file in (ROOT / folder).rglob("*")]
+    named = [
+        (file.name, page.decode())
+        for file in [*ROOT.glob("*.toml"), *source]
+        if file.is_file() and file.suffix != ".pyc"
+        for page in re.findall(rb"(?<![\w/])docs/[\w/-]+\.md", file.read_bytes())
+    ]
+
+    assert named
+    assert [(file, page) for file, page in named if not (ROOT / page).exists()] == []

@@ -1,4 +1,4 @@
-"""How much one document may ask of the parser. docs/feeds.md states these."""
+"""How much one document may ask of the parser. docs/how-it-works/parsing.md states these."""
 
 from aggregator.errors import FeedError
 

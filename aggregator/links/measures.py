@@ -1,4 +1,4 @@
-"""Similarity of pages from the shape of the link graph alone. docs/links.md defines each measure."""
+"""Similarity of pages from the shape of the link graph alone. docs/how-it-works/links.md defines each."""
 
 from collections.abc import Sequence
 
