@@ -32,8 +32,8 @@ def model_folder(data_dir: Path) -> Path:
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        from safetensors import safe_open
-        from sentencepiece import SentencePieceProcessor
+        from safetensors import safe_open  # noqa: PLC0415 - an optional extra
+        from sentencepiece import SentencePieceProcessor  # noqa: PLC0415 - an optional extra
 
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._layers: int = config["num_hidden_layers"]

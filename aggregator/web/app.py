@@ -17,6 +17,7 @@ from aggregator.web.access.throttle import Throttle
 from aggregator.web.access.visitor import StrangerError, send_to_sign_in
 from aggregator.web.error_pages import add_error_pages
 from aggregator.web.fragments import fragment_drawer
+from aggregator.web.routes.reading import lists
 from aggregator.web.templating import templates
 
 
@@ -34,7 +35,9 @@ def create_app(
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)
-    for module in walk_packages(routes.__path__, f"{routes.__name__}."):
-        if not module.ispkg:
-            app.include_router(import_module(module.name).router)
+    found = walk_packages(routes.__path__, f"{routes.__name__}.")
+    modules = [import_module(module.name) for module in found if not module.ispkg]
+    # Routers are tried in turn, and each is analysed when first tried, so the busiest goes first.
+    for module in sorted(modules, key=lambda module: module is not lists):
+        app.include_router(module.router)
     return app

@@ -25,7 +25,7 @@ def evaluate(
     plot: PlotOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score the grouping of a labelled file at each strictness, and plot precision against recall."""
+    """Score a labelled file's grouping at each strictness, and plot precision against recall."""
     news = read_news_file(file, labelled=True)
     if len(set(news.stories)) == len(news.stories):
         say("No two items have the same story label, so recall means nothing here.")

@@ -18,7 +18,7 @@ def model() -> None:
 def download(context: typer.Context) -> None:
     """Fetch the model (about 480 MB) from the Hugging Face hub. Nothing else ever does."""
     try:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download  # noqa: PLC0415 - an optional extra
     except ImportError as error:
         raise InputError(MISSING_EXTRA) from error
 

@@ -21,7 +21,7 @@ def worker(context: typer.Context) -> None:
             "On SQLite, `aggregator serve` runs the jobs itself."
         )
     try:
-        from aggregator.background.worker import Worker
+        from aggregator.background.worker import Worker  # noqa: PLC0415 - an optional extra
     except ImportError as error:
         raise InputError('A worker needs an extra: pip install ".[postgres]"') from error
 

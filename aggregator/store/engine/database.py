@@ -148,7 +148,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 def _postgresql_engine(address: str) -> tuple[Engine, str]:
     try:
-        from aggregator.store.engine import postgresql
+        from aggregator.store.engine import postgresql  # noqa: PLC0415 - an optional extra
     except ImportError as error:
         raise InputError('PostgreSQL needs an extra: pip install ".[postgres]"') from error
     options = postgresql.connection_options(address)

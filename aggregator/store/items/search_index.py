@@ -51,7 +51,7 @@ def look_up(db: Connection, required: Sequence[Sequence[Term]], excluded: Sequen
         query = " AND ".join(map(_fts5_any, required)) + (f" NOT {_fts5_any(excluded)}" if excluded else "")
         matches = index.c.item_search.bool_op("MATCH")(query)
         return select(index.c.rowid.label("item_id")).where(matches).subquery()
-    from sqlalchemy.dialects.postgresql import TSQUERY
+    from sqlalchemy.dialects.postgresql import TSQUERY  # noqa: PLC0415 - slow, and unused on SQLite
 
     index = table("item_search", column("item_id", BigInteger), column("words"))
     query = " & ".join(map(_tsquery_any, required)) + (f" & !{_tsquery_any(excluded)}" if excluded else "")
