@@ -22,11 +22,11 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from aggregator.clock import utc_now
+from aggregator.library.following import subscribe
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import create_user
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import postpone_icon
-from aggregator.store.feeds.subscribing import subscribe
 from tests.support.postgres import Cluster
 from tests.support.workers import kill_with_children
 

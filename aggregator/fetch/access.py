@@ -55,10 +55,3 @@ def secret_headers(url: httpx.URL, access: Access) -> dict[str, str]:
         token = b64encode(f"{source.username}:{source.password}".encode()).decode()
         headers["authorization"] = f"Basic {token}"
     return headers | {name.lower(): value.strip() for name, value in access.headers.items()}
-
-
-def is_same_server(origin: httpx.URL, target: httpx.URL) -> bool:
-    """Whether secrets for `origin` may go to `target`: the same host and port, or a step up to HTTPS."""
-    if (origin.host, origin.port) != (target.host, target.port):
-        return False
-    return origin.scheme == target.scheme or target.scheme == "https"

@@ -13,6 +13,7 @@ FEED_TYPES = (
     "application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8"
 )
 
+_USUAL_PORTS = {"http": 80, "https": 443}
 _STATUS_MEANINGS = {
     401: "The server wants a user name and password, or refused the ones given",
     403: "The server refuses access",
@@ -87,6 +88,18 @@ def host_of(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
+
+
+def is_same_server(given_for: str, url: str) -> bool:
+    """Whether secrets given for one address may go to another: the same host and port, or up to HTTPS."""
+    try:
+        first, second = urlsplit(given_for), urlsplit(url)
+        ports = {
+            None if each.port == _USUAL_PORTS.get(each.scheme) else each.port for each in (first, second)
+        }
+    except ValueError:
+        return False
+    return first.hostname == second.hostname and len(ports) == 1 and second.scheme in (first.scheme, "https")
 
 
 def _meaning(status: int) -> str:

@@ -4,8 +4,8 @@ import httpx
 
 from aggregator import __version__
 from aggregator.errors import FetchError
-from aggregator.fetch.access import is_same_server, secret_headers
-from aggregator.fetch.messages import Request
+from aggregator.fetch.access import secret_headers
+from aggregator.fetch.messages import Request, is_same_server
 
 USER_AGENT = f"Aggregator/{__version__} (self-hosted feed reader)"
 MAX_REDIRECTS = 10
@@ -73,7 +73,7 @@ class Trail:
         if not (is_wanted and location and response.status_code in _PERMANENT | _TEMPORARY):
             return False
         target = parse_url(location, self.url).copy_with(userinfo=b"")
-        if self._secrets and not is_same_server(self.url, target):
+        if self._secrets and not is_same_server(str(self.url), str(target)):
             self._secrets = {}
             self._may_move = False  # or the next poll would hand the secrets to the new host
         is_downgrade = (self.url.scheme, target.scheme) == ("https", "http")

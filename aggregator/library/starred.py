@@ -12,7 +12,7 @@ from aggregator.feeds.urls import absolute_url, without_credentials
 from aggregator.lazy import lazy
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
-from aggregator.store.items.imported import add_imported, entry_traces, starred_entry_ids
+from aggregator.store.items.imported_stars import add_imported, entry_traces, starred_entry_ids
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.stories import Entry, load_entries, newest_entry_id

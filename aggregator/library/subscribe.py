@@ -1,6 +1,6 @@
 """Subscribing by a pasted address or from a list, and writing the list out again."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
@@ -10,12 +10,13 @@ from aggregator.feeds.opml import ListedFeed, read_feed_list, write_opml
 from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
 from aggregator.lazy import lazy
+from aggregator.library.access import may_fetch_private, stored_access
+from aggregator.library.following import subscribe
 from aggregator.polling.record import record_success
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.feeds.polling import poll_states
-from aggregator.store.feeds.subscribing import subscribe
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def add_feed(
     if access.username or access.headers:
         urls = urls[:1]  # a secret is not sent in clear just because https failed
     urls = [without_credentials(url) for url in urls]
-    found = find_feed(fetcher or fetcher_for(settings), urls, access, user.is_admin, pick)
+    found = find_feed(fetcher or fetcher_for(settings), urls, access, may_fetch_private(user), pick)
     if isinstance(found, list):
         return Choice(tuple(found))
 
@@ -112,7 +113,7 @@ def import_feeds(db: Connection, user: User, data: bytes, now: datetime) -> Impo
             now,
             title=feed.title,
             folder=feed.folder,
-            allow_private=user.is_admin,
+            allow_private=may_fetch_private(user),
             access=stored_access(_with_credentials_of(feed.url, Access())),
         ).is_new
     return Imported(added, len(listed.feeds) - added, tuple(listed.notes))
@@ -123,10 +124,6 @@ def export_feeds(db: Connection, user_id: int) -> str:
         ListedFeed(each.url, each.title, each.folder or "", each.site_url)
         for each in list_subscriptions(db, user_id)
     )
-
-
-def stored_access(access: Access) -> dict[str, object] | None:
-    return asdict(access) if access != Access() else None
 
 
 def _with_credentials_of(url: str, access: Access) -> Access:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.feeds.identity import Fingerprint, distinct, match, revision_of
+from aggregator.polling.arrivals import hand_out
 from aggregator.store.engine.database import Connection
-from aggregator.store.feeds.dates import newest_item_date
-from aggregator.store.items.arrivals import screen_arrivals
+from aggregator.store.feeds.feeds import newest_item_date
+from aggregator.store.items.arrivals import followers
 from aggregator.store.items.items import add_items, update_items
 from aggregator.store.items.sightings import (
     Sighting,
@@ -49,9 +50,10 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     replace_sightings(db, changed)
 
     fresh = [each for position, each in enumerate(listed) if position not in matched]
-    item_ids = add_items(db, feed_id, _dated(db, feed_id, [item for item, _ in fresh], parsed.built), now)
-    screen_arrivals(db, feed_id, item_ids, now)
-    stored = zip(item_ids, fresh, strict=True)
+    dates = add_items(db, feed_id, _dated(db, feed_id, [item for item, _ in fresh], parsed.built), now)
+    if dates:
+        hand_out(db, feed_id, dates, followers(db, feed_id), now)
+    stored = zip(dates, fresh, strict=True)
     add_sightings(
         db, feed_id, [Sighting(key, fingerprint, revision_of(item)) for key, (item, fingerprint) in stored]
     )

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from aggregator.reading.rule_engine import carry_out, matching
 from aggregator.search.rules import Action, Condition, Rule
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
-from aggregator.store.reading.rule_actions import carry_out, matching, newest_entry_ids, unhide
-from aggregator.store.reading.rules import list_rules
+from aggregator.store.reading.rules import flag_entries, list_rules, newest_entry_ids
 from aggregator.store.reading.stories import Entry, load_entries
 
 PREVIEW_ITEMS = 2000
@@ -53,6 +53,6 @@ def bring_back_unmuted(database: Database, user_id: int) -> int:
             muted = {entry.id for rule in muting for entry in matching(db, rule.condition, entries, texts)}
         if freed := [entry.id for entry in entries if entry.id not in muted]:
             with database.write() as db:
-                unhide(db, user_id, freed)
+                flag_entries(db, user_id, freed, hidden=False)
         count += len(freed)
     return count

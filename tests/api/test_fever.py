@@ -3,9 +3,8 @@ from datetime import timedelta
 import pytest
 
 from aggregator.store.feeds.pictures import postpone_icon, save_icon
-from aggregator.store.items.items import add_items
 from aggregator.values import FeedItem
-from tests.support.factory import NOON
+from tests.support.factory import NOON, store_and_deliver
 from tests.support.sync import App
 
 
@@ -55,7 +54,7 @@ def test_favicons(site, app, make, database):
 def test_paging(site, app, make, database):
     feed, other = make.feed(site.user), make.feed(site.user)
     with database.write() as db:
-        add_items(db, feed.feed_id, [FeedItem(f"Item {number}") for number in range(60)], NOON)
+        store_and_deliver(db, feed.feed_id, [FeedItem(f"Item {number}") for number in range(60)], NOON)
     last = make.item(other)
     keys = app.ids()
 

@@ -5,9 +5,8 @@ import feedparser
 import pytest
 
 from aggregator.api.greader.ids import entry_ids
-from aggregator.store.items.items import add_items
 from aggregator.values import Enclosure, FeedItem
-from tests.support.factory import NOON
+from tests.support.factory import NOON, store_and_deliver
 from tests.support.http import Server, rss
 from tests.support.sync import STATE, App
 
@@ -119,7 +118,7 @@ def test_paging_skips_nothing_while_items_are_marked(app, feed, make, order):
 
 def test_more_than_a_thousand_ids_at_once(app, feed, database):
     with database.write() as db:
-        add_items(db, feed.feed_id, [FeedItem(f"Item {number}") for number in range(1100)], NOON)
+        store_and_deliver(db, feed.feed_id, [FeedItem(f"Item {number}") for number in range(1100)], NOON)
     keys = app.unread()
     assert len(app.post("stream/items/contents", i=keys).json()["items"]) == 1100
     app.mark("read", *keys)

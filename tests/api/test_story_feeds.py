@@ -7,7 +7,7 @@ import pytest
 
 from aggregator.clock import utc_now
 from aggregator.feeds.parsing import parse_feed
-from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
+from aggregator.library.editing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.output_feeds import list_output_feeds

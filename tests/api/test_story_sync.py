@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import update
 
 from aggregator.clock import utc_now
+from aggregator.library.editing import unsubscribe
 from aggregator.store.accounts.users import save_preferences
-from aggregator.store.feeds.subscribing import unsubscribe
 from aggregator.store.items.entries import Placement, assign_stories
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories
 from aggregator.store.reading.settle import settle

@@ -3,8 +3,8 @@ from jsonschema import validate as check_json
 from openapi_spec_validator import validate
 
 from aggregator.clock import utc_now
+from aggregator.library.editing import change_subscription
 from aggregator.store.accounts.app_passwords import create_app_password
-from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.links.item_pages import save_full_text
 from aggregator.store.reading.stories import get_entry
 from aggregator.stories.corrections import merge

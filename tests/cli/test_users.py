@@ -3,10 +3,11 @@ import subprocess
 
 import pytest
 
+from aggregator.accounts.management import add_account
 from aggregator.accounts.passwords import hash_password, password_matches
 from aggregator.api.credentials import authenticate
 from aggregator.errors import InputError
-from aggregator.store.accounts.management import add_account, password_hash
+from aggregator.store.accounts.users import password_hash
 from tests.support.factory import NOON
 
 

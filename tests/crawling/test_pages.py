@@ -8,9 +8,9 @@ from sqlalchemy import insert, select, update
 from aggregator.crawling.pages import fetch_pages
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
+from aggregator.library.editing import change_subscription
 from aggregator.settings import PagesSettings
 from aggregator.store.engine.migrate import open_database
-from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.items.items import update_items
 from aggregator.store.links.item_pages import full_texts, page_evidence
 from aggregator.store.links.page_cache import expire_page_cache

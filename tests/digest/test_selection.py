@@ -5,8 +5,8 @@ import pytest
 
 from aggregator.digest.selection import select_edition
 from aggregator.digest.wording import extract
+from aggregator.library.editing import change_subscription
 from aggregator.store.accounts.users import save_preferences
-from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.digests import Digest, Plan

@@ -10,7 +10,7 @@ from aggregator.digest import sending as job
 from aggregator.digest.choices import change_plan
 from aggregator.digest.sending import RETRY_DELAYS, TIME_TO_POLL, send_digest_now, send_due_digests
 from aggregator.digest.smtp import MailError
-from aggregator.store.feeds.subscribing import unsubscribe
+from aggregator.library.editing import unsubscribe
 from aggregator.store.outputs.digests import Plan, get_digest
 from aggregator.store.reading.stories import get_story
 from aggregator.store.tables.feeds import feeds

@@ -7,13 +7,12 @@ import threading
 import traceback
 from base64 import b64encode
 
-import httpx
 import pytest
 
 from aggregator.errors import FetchError, InputError
-from aggregator.fetch.access import check_access, is_same_server
+from aggregator.fetch.access import check_access
 from aggregator.fetch.client import Fetcher
-from aggregator.fetch.messages import Access, Limits, Request
+from aggregator.fetch.messages import Access, Limits, Request, is_same_server
 from tests.support.http import Server, redirect, reset
 
 ACCESS = Access("alice", "s3cret", {"X-Token": "s3cret"})
@@ -74,7 +73,7 @@ def test_secrets_follow_redirects_on_their_own_server_only(server, other):
     ],
 )
 def test_secrets_may_step_up_to_https_but_not_down(origin, target, same):
-    assert is_same_server(httpx.URL(origin), httpx.URL(target)) == same
+    assert is_same_server(origin, target) == same
 
 
 def test_a_password_in_the_address_is_sent_and_kept_only_in_the_moved_address(server):

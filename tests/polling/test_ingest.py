@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from aggregator.feeds.document import ParsedFeed
+from aggregator.library.access import set_access
 from aggregator.polling.ingest import REMEMBERED_FOR, ingest
-from aggregator.store.feeds.subscribing import set_access
 from aggregator.store.items.entries import remove_entries
 from aggregator.store.items.items import delete_unheld_items
 from aggregator.store.reading.read_state import mark_stories_read

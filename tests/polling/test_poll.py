@@ -10,10 +10,10 @@ from aggregator.errors import StorageError
 from aggregator.feeds import parsing
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
+from aggregator.library.editing import change_subscription, unsubscribe
 from aggregator.polling import ingest
 from aggregator.polling.poll import poll_feeds
 from aggregator.store.engine.leases import add_leases
-from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.tables.entries import entries

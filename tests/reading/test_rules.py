@@ -3,10 +3,10 @@ import pytest
 from aggregator.errors import InputError, NotFoundError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.polling.ingest import ingest
+from aggregator.reading import rule_engine
 from aggregator.reading.rules import apply_to_stored, bring_back_unmuted, preview
 from aggregator.search.rules import Action, Condition, Field, Rule, finder
 from aggregator.store.feeds.subscriptions import list_subscriptions
-from aggregator.store.reading import rule_actions
 from aggregator.store.reading.rules import delete_rule, list_rules, save_rule
 from aggregator.store.reading.views import View, list_stories
 from aggregator.values import FeedItem
@@ -120,9 +120,9 @@ def test_a_rule_past_its_time_is_switched_off_and_the_items_are_stored(database,
     alice = make.user()
     feed = make.feed(alice)
     rule = add_rule(database, alice, "budget")
-    monkeypatch.setattr(rule_actions, "GRACE_SECONDS", -1)
+    monkeypatch.setattr(rule_engine, "GRACE_SECONDS", -1)
     poll(database, feed, "Budget")
-    monkeypatch.setattr(rule_actions, "GRACE_SECONDS", 60)
+    monkeypatch.setattr(rule_engine, "GRACE_SECONDS", 60)
     poll(database, feed, "Budget again")
 
     assert listed(database, alice) == ["Budget", "Budget again"]
@@ -136,7 +136,7 @@ def test_rules_that_are_too_slow_together_stop_early(database, make, monkeypatch
     feed = make.feed(alice)
     add_rule(database, alice, "golf")
     add_rule(database, alice, "budget")
-    monkeypatch.setattr(rule_actions, "ALLOWANCES", 0)
+    monkeypatch.setattr(rule_engine, "ALLOWANCES", 0)
 
     poll(database, feed, "Budget")
 

@@ -4,7 +4,7 @@ import pytest
 
 from aggregator.errors import InputError, NotFoundError
 from aggregator.evaluation.labelled import read_news_file
-from aggregator.store.feeds.subscribing import change_subscription
+from aggregator.library.editing import change_subscription
 from aggregator.store.grouping.scoring import queue_all_for_scoring
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.stories.corrections import describe_corrections, merge, separate, undo

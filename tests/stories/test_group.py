@@ -11,8 +11,8 @@ from aggregator.comsemrel import Item, compare_items
 from aggregator.errors import InputError
 from aggregator.grouping import intake
 from aggregator.grouping.evidence import unpack_evidence
+from aggregator.library.editing import change_subscription, unsubscribe
 from aggregator.settings import GroupingSettings
-from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
 from aggregator.store.grouping.fingerprints import list_url_rules
 from aggregator.store.grouping.pairs import pairs_among
 from aggregator.store.reading.read_state import mark_stories_read

@@ -5,14 +5,22 @@ from itertools import count
 
 from sqlalchemy import select
 
+from aggregator.library.following import subscribe
 from aggregator.store.accounts.users import create_user
-from aggregator.store.feeds.subscribing import subscribe
-from aggregator.store.items.entries import Placement, assign_stories
+from aggregator.store.items.arrivals import followers
+from aggregator.store.items.entries import Placement, assign_stories, deliver
 from aggregator.store.items.items import add_items
 from aggregator.store.tables.entries import entries
 from aggregator.values import FeedItem
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
+
+
+def store_and_deliver(db, feed_id, items, now):
+    """With no rules run. Returns the items' ids."""
+    dates = add_items(db, feed_id, items, now)
+    deliver(db, followers(db, feed_id), dates, now)
+    return list(dates)
 
 
 class Factory:
@@ -39,7 +47,7 @@ class Factory:
         fields.setdefault("content", f"<p>{text}</p>" if text else "")
         item = FeedItem(title or f"Article {number}", text=text, published=published, **fields)
         with self.database.write() as db:
-            (item_id,) = add_items(db, feed.feed_id, [item], arrived or published)
+            (item_id,) = store_and_deliver(db, feed.feed_id, [item], arrived or published)
             return db.scalar(select(entries.c.id).filter_by(item_id=item_id, subscription_id=feed.id))
 
     def story(self, user, *entry_ids):

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from aggregator.accounts.management import set_password
 from aggregator.accounts.passwords import hash_password
 from aggregator.clock import utc_now
-from aggregator.store.accounts.management import password_hash, set_password
 from aggregator.store.accounts.sessions import find_session, start_session
-from aggregator.store.accounts.users import ensure_first_user
+from aggregator.store.accounts.users import ensure_first_user, password_hash
 from aggregator.web.access.visitor import SESSION_COOKIE
 from aggregator.web.app import create_app
 from aggregator.web.server import build_server, listen

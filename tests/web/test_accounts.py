@@ -5,8 +5,8 @@ import pytest
 
 from aggregator.clock import utc_now
 from aggregator.store.accounts.app_passwords import create_app_password
-from aggregator.store.accounts.management import password_hash, user_called
 from aggregator.store.accounts.sessions import IDLE_LIMIT, list_sessions, start_session
+from aggregator.store.accounts.users import password_hash, user_called
 from aggregator.store.engine.statistics import statistics
 from aggregator.web.access.throttle import (
     FOR_ACCOUNT,

@@ -5,11 +5,11 @@ import json
 import pytest
 from sqlalchemy import select
 
+from aggregator.accounts.management import remove_user
+from aggregator.library.change_address import change_address
 from aggregator.library.starred import export_starred, import_starred
 from aggregator.library.subscribe import add_feed, import_feeds
 from aggregator.polling.poll import poll_feeds
-from aggregator.store.accounts.management import remove_user
-from aggregator.store.feeds.address import change_address
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.reading.stories import every_entry
 from aggregator.store.tables.feeds import feeds
@@ -49,7 +49,7 @@ def test_naming_a_private_feed_does_not_reveal_it(database, settings, make, intr
         moving = make.feed(bob, f"{intranet}/old")
         make.feed(make.user(), f"{intranet}/old")
         with database.write() as db:
-            change_address(db, bob, moving.id, intranet, NOON, keep_access=False)
+            change_address(db, bob, moving.id, intranet, NOON)
     else:
         with database.write() as db:
             import_feeds(db, bob, intranet.encode(), NOON)

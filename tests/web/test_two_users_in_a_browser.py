@@ -1,4 +1,4 @@
-from aggregator.store.accounts.management import user_called
+from aggregator.store.accounts.users import user_called
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 
 

@@ -10,9 +10,9 @@ from aggregator.api.parameters import SentFields
 from aggregator.api.sync import SyncAccount
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError, NotFoundError
+from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
 from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds
 from aggregator.settings import Settings
-from aggregator.store.feeds.subscribing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, get_subscription
 from aggregator.store.reading.sync_icons import icon_urls
 

@@ -11,7 +11,7 @@ from aggregator.api.v1.shapes import Change, Feed, Input, Name, Shape
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError
 from aggregator.library import subscribe
-from aggregator.store.feeds.subscribing import change_subscription, unsubscribe
+from aggregator.library.editing import change_subscription, unsubscribe
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 
 router = APIRouter(prefix="/feeds", tags=["Feeds"])

@@ -14,9 +14,10 @@ from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.limits import MAX_LIST_MEGABYTES
 from aggregator.fetch.messages import Access
 from aggregator.lazy import lazy
-from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds, stored_access
+from aggregator.library.access import set_access, stored_access
+from aggregator.library.editing import change_subscription, unsubscribe
+from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds
 from aggregator.store.engine.database import Connection
-from aggregator.store.feeds.subscribing import change_subscription, set_access, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, list_subscriptions
 from aggregator.textfiles import read_file
 

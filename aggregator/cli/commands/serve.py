@@ -8,7 +8,7 @@ from aggregator.background.tasks import TASKS
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
-from aggregator.store.accounts.management import has_accounts
+from aggregator.store.accounts.users import has_accounts
 from aggregator.web.access.gate import is_loopback
 from aggregator.web.app import create_app
 from aggregator.web.server import build_server, listen

@@ -3,12 +3,13 @@ from typing import Annotated
 
 import typer
 
+from aggregator.accounts import management
 from aggregator.accounts.passwords import hash_password
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.clock import iso_time, utc_now
 from aggregator.errors import InputError
-from aggregator.store.accounts import app_passwords, management
+from aggregator.store.accounts import app_passwords
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import ensure_first_user, list_users
 from aggregator.textfiles import decode_text

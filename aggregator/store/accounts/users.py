@@ -4,17 +4,22 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, insert, select, update
+from sqlalchemy import Connection, RowMapping, delete, exists, insert, select, update
 
 from aggregator.errors import InputError, NotFoundError
+from aggregator.store.feeds.feeds import delete_feed_if_unused
 from aggregator.store.items.entries import queue_for_forming
 from aggregator.store.reading.settle import settle_where
 from aggregator.store.tables.entries import entries
+from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.users import users
 from aggregator.values import Strictness
 from aggregator.values.preferences import Preferences
 
 FIRST_USER = "admin"
+_HAS_ACCOUNTS = exists().where(users.c.password_hash.is_not(None))
+_LOCAL_USER = select(users).where(~_HAS_ACCOUNTS.correlate(None)).order_by(users.c.id).limit(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,7 @@ def get_user(db: Connection, user_id: int) -> User:
 def save_preferences(db: Connection, user_id: int, preferences: Preferences) -> None:
     """Store them, and bring the user's stories in line."""
     old = get_user(db, user_id).preferences
-    db.execute(update(users).where(users.c.id == user_id).values(preferences=asdict(preferences)))
+    update_user(db, user_id, preferences=asdict(preferences))
     own = entries.c.user_id == user_id
     if (old.grouping, old.strictness) != (preferences.grouping, preferences.strictness):
         queue_for_forming(db, own)
@@ -76,3 +81,39 @@ def user_from_row(row: RowMapping) -> User:
         stored["strictness"] = Strictness(stored["strictness"])
     has_password = row["password_hash"] is not None
     return User(row["id"], row["name"], row["is_admin"], has_password, Preferences(**stored))
+
+
+def has_accounts(db: Connection) -> bool:
+    """False in local mode, which ends for good when the first password is set."""
+    return bool(db.scalar(select(_HAS_ACCOUNTS)))
+
+
+def local_user(db: Connection) -> User | None:
+    """The user whom every visitor is, as long as nobody has a password."""
+    row = db.execute(_LOCAL_USER).mappings().first()
+    return user_from_row(row) if row else None
+
+
+def user_called(db: Connection, name: str) -> User | None:
+    """Ignores case, in Python: the two databases fold it differently."""
+    wanted = name.strip().casefold()
+    rows = db.execute(select(users)).mappings().all()
+    return next((user_from_row(row) for row in rows if row["name"].casefold() == wanted), None)
+
+
+def password_hash(db: Connection, user_id: int) -> str | None:
+    stored: str | None = db.scalar(select(users.c.password_hash).where(users.c.id == user_id))
+    return stored
+
+
+def update_user(db: Connection, user_id: int, **values: object) -> None:
+    db.execute(update(users).filter_by(id=user_id).values(values))
+
+
+def delete_user(db: Connection, user_id: int) -> None:
+    """With all that is theirs. So go the feeds that nobody else follows, and their credentials."""
+    followed = db.scalars(select(subscriptions.c.feed_id).filter_by(user_id=user_id)).all()
+    owned = db.scalars(select(feeds.c.id).filter_by(owner_id=user_id)).all()
+    db.execute(delete(users).where(users.c.id == user_id))
+    for feed_id in {*followed, *owned}:
+        delete_feed_if_unused(db, feed_id)

@@ -1,6 +1,6 @@
 """A user's folders. A nested folder is named `outer/inner`."""
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from aggregator.store.tables.subscriptions import folders, subscriptions
 
@@ -23,3 +23,12 @@ def folder_named(db: Connection, user_id: int, name: str) -> int | None:
 def delete_empty_folders(db: Connection, user_id: int) -> None:
     in_use = exists().where(subscriptions.c.user_id == user_id, subscriptions.c.folder_id == folders.c.id)
     db.execute(delete(folders).where(folders.c.user_id == user_id, ~in_use))
+
+
+def name_folder(db: Connection, user_id: int, folder_id: int, name: str) -> bool:
+    """False, with nothing changed, if the name is empty or taken."""
+    name = folder_name(name)
+    if not name or db.scalar(select(folders.c.id).filter_by(user_id=user_id, name=name)):
+        return False
+    db.execute(update(folders).filter_by(id=folder_id).values(name=name))
+    return True

@@ -5,8 +5,8 @@ Items are never moved between feeds: any feed can redirect to another, and must 
 
 from sqlalchemy import Connection, delete, select, update
 
+from aggregator.store.feeds.feeds import delete_feed_if_unused
 from aggregator.store.feeds.folders import delete_empty_folders
-from aggregator.store.feeds.subscribing import delete_feed_if_unused
 from aggregator.store.reading.settle import settle_where
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.rules import rules

@@ -38,6 +38,8 @@ class PollState(NamedTuple):
 
 class FeedChanges(TypedDict, total=False):
     url: str
+    owner_id: int
+    access: Mapping[str, Any] | None
     allow_private: bool
     is_private: bool
     title: str

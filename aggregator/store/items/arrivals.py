@@ -1,35 +1,56 @@
-"""What happens to items as they reach a user, in the transaction that delivers them."""
+"""Who is to get a feed's items, and what they have just been given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, exists, select
 
 from aggregator.store.engine.batches import id_batches
-from aggregator.store.items.imported import drop_second_copies
-from aggregator.store.reading.rule_actions import apply_rules
 from aggregator.store.reading.stories import ENTRIES, Entry
 from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.imported import imported_entries
+from aggregator.store.tables.items import items
 from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
-_USERS_CONCERNED = select(subscriptions.c.user_id).where(
+_RECENT = (
+    select(items.c.id, items.c.published_at)
+    .where(items.c.feed_id == bindparam("feed"))
+    .order_by(items.c.published_at.desc())
+    .limit(bindparam("newest"))
+    .subquery()
+)
+_MISSED = select(_RECENT).where(
+    ~exists().where(entries.c.item_id == _RECENT.c.id, entries.c.user_id == bindparam("user"))
+)
+_WITH_RULES_OR_IMPORTS = select(subscriptions.c.user_id).where(
     subscriptions.c.feed_id == bindparam("feed"),
     exists().where(rules.c.user_id == subscriptions.c.user_id)
     | exists().where(imported_entries.c.user_id == subscriptions.c.user_id),
 )
 
 
-def screen_arrivals(db: Connection, feed_id: int, item_ids: Sequence[int], now: datetime) -> None:
-    """Run rules on the entries delivered at `now`, and drop those that an import had already brought."""
-    if not item_ids:
-        return
-    for user_id in db.scalars(_USERS_CONCERNED, {"feed": feed_id}).all():
-        delivered = ENTRIES.where(owned_by(user_id), entries.c.arrived_at == now)
-        arrived = [
-            Entry._make(row)
-            for batch in id_batches(item_ids)
-            for row in db.execute(delivered.where(entries.c.item_id.in_(batch)))
-        ]
-        apply_rules(db, user_id, drop_second_copies(db, user_id, arrived), now)
+def followers(db: Connection, feed_id: int) -> list[tuple[int, int]]:
+    """As (user, subscription), less those who have paused it."""
+    following = select(subscriptions.c.user_id, subscriptions.c.id).where(
+        subscriptions.c.feed_id == feed_id, ~subscriptions.c.removed, ~subscriptions.c.paused
+    )
+    return [(user_id, key) for user_id, key in db.execute(following)]
+
+
+def missed_items(db: Connection, user_id: int, feed_id: int, among_newest: int) -> dict[int, datetime]:
+    """The dates, by id, of the items that the user has no entry for."""
+    return dict(db.execute(_MISSED, {"user": user_id, "feed": feed_id, "newest": among_newest}).all())
+
+
+def users_with_rules_or_imports(db: Connection, feed_id: int) -> Sequence[int]:
+    return db.scalars(_WITH_RULES_OR_IMPORTS, {"feed": feed_id}).all()
+
+
+def entries_delivered(db: Connection, user_id: int, item_ids: Iterable[int], at: datetime) -> list[Entry]:
+    delivered = ENTRIES.where(owned_by(user_id), entries.c.arrived_at == at)
+    return [
+        Entry._make(row)
+        for batch in id_batches(item_ids)
+        for row in db.execute(delivered.where(entries.c.item_id.in_(batch)))
+    ]

@@ -10,12 +10,10 @@ from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.engine.counters import take_ids
-from aggregator.store.items.entries import deliver
 from aggregator.store.items.search_index import Indexed, index_items, unindex_items
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import item_bodies, items
-from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.values import FeedItem, Link
 
 SUMMARY_LENGTH = 280
@@ -30,13 +28,13 @@ class Body:
     links: tuple[Link, ...]
 
 
-def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: datetime) -> list[int]:
-    """Store, index and deliver items. Returns their ids, in the order given.
+def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: datetime) -> dict[int, datetime]:
+    """Store and index items. Returns their dates by id, in the order given.
 
     An item with no date, or one in the future, is dated by its arrival.
     """
     if not new:
-        return []
+        return {}
     times = [item.published if item.published and item.published <= now + CLOCK_SKEW else now for item in new]
     # Feeds list their newest item first, and ids should grow with time.
     oldest_first = sorted(range(len(new)), key=lambda place: (times[place], -place))
@@ -49,16 +47,10 @@ def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: dateti
     db.execute(insert(items), rows)
     db.execute(insert(item_bodies), [{"item_id": key, "body": _pack(new[at])} for at, key in id_at.items()])
     index_items(db, [Indexed(key, new[at].title, new[at].text) for at, key in id_at.items()])
-
-    following = select(subscriptions.c.user_id, subscriptions.c.id).where(
-        subscriptions.c.feed_id == feed_id, ~subscriptions.c.removed, ~subscriptions.c.paused
-    )
-    subscribers = [(user_id, key) for user_id, key in db.execute(following)]
-    deliver(db, subscribers, {key: times[place] for place, key in id_at.items()}, now)
     newest = max(times)
     is_newer = or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < newest)
     db.execute(update(feeds).where(feeds.c.id == feed_id, is_newer).values(last_item_at=newest))
-    return [id_at[place] for place in range(len(new))]
+    return {id_at[place]: time for place, time in enumerate(times)}
 
 
 def update_items(db: Connection, edited: Mapping[int, FeedItem], now: datetime) -> None:

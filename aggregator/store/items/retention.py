@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, select
 
-from aggregator.store.feeds.subscribing import delete_feed_if_unused
+from aggregator.store.feeds.feeds import delete_feed_if_unused
 from aggregator.store.items.entries import remove_entries
 from aggregator.store.items.items import delete_unheld_items
 from aggregator.store.tables.entries import entries, entry_tags

@@ -1,5 +1,6 @@
-"""Keeping a user's rules."""
+"""A user's rules, and the entries that they are tried on and flag."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -7,8 +8,11 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from aggregator.errors import InputError, NotFoundError
 from aggregator.search.rules import Action, Condition, Field, Rule, finder
+from aggregator.store.engine.batches import id_batches
 from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.reading.settle import settle
 from aggregator.store.reading.tags import tag_name
+from aggregator.store.tables.entries import entries
 from aggregator.store.tables.rules import rules
 
 MAX_RULES = 200
@@ -54,3 +58,25 @@ def switch_off_rule(db: Connection, rule_id: int, problem: str) -> None:
 def _rule(row: Row[*tuple[Any, ...]]) -> Rule:
     condition = Condition(Field(row.field), row.pattern, row.is_regex, row.negated, row.subscription_id)
     return Rule(condition, Action(row.action), row.tag, row.id, row.problem)
+
+
+def newest_entry_ids(
+    db: Connection,
+    user_id: int,
+    subscription_id: int | None = None,
+    *,
+    hidden_only: bool = False,
+    limit: int | None = None,
+) -> Sequence[int]:
+    """The last to arrive first."""
+    query = select(entries.c.id).filter_by(user_id=user_id).order_by(entries.c.id.desc()).limit(limit)
+    if subscription_id is not None:
+        query = query.filter_by(subscription_id=subscription_id)
+    return db.scalars(query.where(entries.c.hidden) if hidden_only else query).all()
+
+
+def flag_entries(db: Connection, user_id: int, entry_ids: Iterable[int], **flags: bool) -> None:
+    """Set `hidden` or `skipped`. `entry_ids` must be this user's."""
+    for batch in id_batches(entry_ids):
+        change = update(entries).where(entries.c.id.in_(batch)).values(**flags)
+        settle(db, user_id, db.scalars(change.returning(entries.c.story_id)).all())

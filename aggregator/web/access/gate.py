@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from aggregator.settings import ServerSettings
-from aggregator.store.accounts.management import has_accounts
+from aggregator.store.accounts.users import has_accounts
 from aggregator.store.engine.database import Database
 
 MAX_BODY_MEGABYTES = 4

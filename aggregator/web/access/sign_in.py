@@ -8,9 +8,8 @@ from fastapi import HTTPException, Request, Response
 from aggregator.accounts.passwords import password_matches
 from aggregator.clock import utc_now
 from aggregator.signing import token_digest
-from aggregator.store.accounts.management import password_hash, user_called
 from aggregator.store.accounts.sessions import start_session
-from aggregator.store.accounts.users import User
+from aggregator.store.accounts.users import User, password_hash, user_called
 from aggregator.store.engine.database import Connection, Database
 from aggregator.web.access.throttle import Throttle
 from aggregator.web.access.visitor import SESSION_COOKIE

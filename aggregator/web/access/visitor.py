@@ -14,9 +14,8 @@ from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.settings import Settings
 from aggregator.signing import Signer
-from aggregator.store.accounts.management import local_user, user_called
 from aggregator.store.accounts.sessions import find_session, touch_session
-from aggregator.store.accounts.users import User
+from aggregator.store.accounts.users import User, local_user, user_called
 from aggregator.store.engine.database import Database
 from aggregator.web.paths import path_and_query, root_of
 

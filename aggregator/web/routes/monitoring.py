@@ -10,7 +10,7 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.lazy import lazy
-from aggregator.store.accounts.management import has_accounts
+from aggregator.store.accounts.users import has_accounts
 from aggregator.store.engine.statistics import statistics
 from aggregator.web.access.visitor import identify
 

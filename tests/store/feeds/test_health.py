@@ -1,8 +1,8 @@
 from datetime import timedelta
 
+from aggregator.library.editing import change_subscription
 from aggregator.store.feeds.health import feed_health
 from aggregator.store.feeds.polling import change_feed
-from aggregator.store.feeds.subscribing import change_subscription
 from tests.support.factory import NOON
 
 LATER = NOON + timedelta(days=90)

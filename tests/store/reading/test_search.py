@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aggregator.errors import InputError
+from aggregator.library.editing import unsubscribe
 from aggregator.search.query import parse_query
-from aggregator.store.feeds.subscribing import unsubscribe
 from aggregator.store.items.items import update_items
 from aggregator.store.items.search_index import look_up
 from aggregator.store.reading import search as search_module

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from aggregator.library.editing import change_subscription
 from aggregator.store.accounts.users import save_preferences
-from aggregator.store.feeds.subscribing import change_subscription
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.items.entries import Placement, assign_stories, remove_entries
 from aggregator.store.reading import read_state

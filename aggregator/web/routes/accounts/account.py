@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from aggregator.accounts.management import rename_user, set_password
 from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.settings import Settings
-from aggregator.store.accounts.management import rename_user, set_password
 from aggregator.store.accounts.sessions import end_session, end_sessions, list_sessions
 from aggregator.store.accounts.users import User
 from aggregator.web.access.sign_in import check_password, sign_in

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
+from aggregator.accounts import management
 from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError, NotFoundError
-from aggregator.store.accounts import management
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import User, list_users
 from aggregator.web.access.visitor import Admin

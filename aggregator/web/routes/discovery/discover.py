@@ -10,9 +10,9 @@ from aggregator.clock import utc_now
 from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
 from aggregator.errors import InputError
 from aggregator.lazy import lazy
+from aggregator.library.following import subscribe
 from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
-from aggregator.store.feeds.subscribing import subscribe
 from aggregator.values.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back

@@ -8,8 +8,8 @@ from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError
 from aggregator.fetch.messages import Access
+from aggregator.library.following import subscribe
 from aggregator.library.subscribe import Choice, add_feed
-from aggregator.store.feeds.subscribing import subscribe
 from aggregator.web.access.visitor import Reader
 from aggregator.web.feed_forms import NewFeedForm
 from aggregator.web.rendering import redirect, render

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
+from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.health import feed_health
 from aggregator.store.feeds.polling import change_feed
-from aggregator.store.feeds.subscribing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.feeds.subscriptions import Subscription, by_folder, list_subscriptions
 from aggregator.values import FeedGrouping
 from aggregator.web.access.visitor import Reader

@@ -1,22 +1,17 @@
 """One feed's settings, its access, and refreshing it."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
-from aggregator.feeds.addresses import feed_address
-from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access
-from aggregator.library.subscribe import stored_access
+from aggregator.library.access import allow_private, feed_of, set_access, stored_access
+from aggregator.library.change_address import change_address
+from aggregator.library.editing import change_subscription
 from aggregator.polling.poll import poll_feeds
-from aggregator.store.engine.database import Connection
-from aggregator.store.feeds.address import change_address
-from aggregator.store.feeds.polling import PollState, change_feed, poll_states
-from aggregator.store.feeds.subscribing import change_subscription, set_access
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
@@ -31,7 +26,7 @@ router = APIRouter(prefix="/feeds/{subscription_id:int}")
 def edit_page(request: Request, user: Reader, database: AppDatabase, subscription_id: int) -> Response:
     with database.read() as db:
         feed = get_subscription(db, user.id, subscription_id)
-        state = _poll_state(db, user.id, subscription_id)
+        state = feed_of(db, user.id, subscription_id)
     access = Access(**state.access or {})
     return render(request, "feeds/edit.html", feed=feed, access=access, allow_private=state.allow_private)
 
@@ -61,15 +56,8 @@ def save_address(
     url: Annotated[str, Form()] = "",
 ) -> Response:
     try:
-        url = feed_address(url)
-        if not url or url != without_credentials(url):
-            raise InputError("Give an address like https://example.org/feed, with no password in it.")
         with database.write() as db:
-            # Secrets were given for one server, and do not follow to another.
-            same_server = (
-                urlsplit(url)[:2] == urlsplit(get_subscription(db, user.id, subscription_id).url)[:2]
-            )
-            change_address(db, user, subscription_id, url, utc_now(), keep_access=same_server)
+            change_address(db, user, subscription_id, url, utc_now())
     except InputError as error:
         return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
     return redirect(request, _edit_path(subscription_id), "Saved. The next poll will use it.")
@@ -85,7 +73,7 @@ def save_access(
 ) -> Response:
     try:
         with database.write() as db:
-            stored = Access(**_poll_state(db, user.id, subscription_id).access or {})
+            stored = Access(**feed_of(db, user.id, subscription_id).access or {})
             access = stored_access(form.access(stored, user.is_admin))
             set_access(db, user.id, subscription_id, access, utc_now())
     except InputError as error:
@@ -109,8 +97,7 @@ def allow_private_address(
     allow: Annotated[bool, Form()] = False,
 ) -> Response:
     with database.write() as db:
-        feed_id = get_subscription(db, user.id, subscription_id).feed_id
-        change_feed(db, feed_id, {"allow_private": allow, "next_poll_at": utc_now()})
+        allow_private(db, user, subscription_id, allow, utc_now())
     return redirect(request, _edit_path(subscription_id), "Saved.")
 
 
@@ -139,11 +126,6 @@ def refresh(
     return redirect(
         request, back, f"{plural(summary.added, 'new item')}." if summary.added else "Nothing new."
     )
-
-
-def _poll_state(db: Connection, user_id: int, subscription_id: int) -> PollState:
-    feed_id = get_subscription(db, user_id, subscription_id).feed_id
-    return poll_states(db, [feed_id])[feed_id]
 
 
 def _edit_path(subscription_id: int) -> str:

@@ -12,7 +12,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, select, update
 
 from aggregator.store.engine.batches import batches, id_batches
-from aggregator.store.feeds.rows import feed_at, feed_to_join
+from aggregator.store.feeds.feeds import feed_at, feed_to_join
 from aggregator.store.items.entries import deliver, remove_entries
 from aggregator.store.items.items import add_items
 from aggregator.store.reading.settle import settle
@@ -44,9 +44,8 @@ def add_imported(db: Connection, user_id: int, new: Sequence[StarredItem], now: 
     """Store items for this user alone, as read. Returns their entries' ids, in the order given."""
     if not new:
         return []
-    item_ids = add_items(db, feed_at(db, IMPORTS_ADDRESS, user_id, now), [each.item for each in new], now)
-    dates = select(items.c.id, items.c.published_at).where(items.c.id >= min(item_ids))
-    published = dict(db.execute(dates).all())
+    published = add_items(db, feed_at(db, IMPORTS_ADDRESS, user_id, now), [each.item for each in new], now)
+    item_ids = list(published)
     by_source = defaultdict(list)
     for item_id, each in zip(item_ids, new, strict=True):
         by_source[each.feed_url, each.feed_title].append(item_id)

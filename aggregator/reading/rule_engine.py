@@ -1,21 +1,17 @@
 """Finding the entries that a rule matches, and doing to them what it says."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-
-from sqlalchemy import Connection, select, update
 
 from aggregator.errors import InputError
 from aggregator.search.rules import Action, Condition, Field, Rule, SlowRuleError, finder
-from aggregator.store.engine.batches import id_batches
+from aggregator.store.engine.database import Connection
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.read_state import star_entries
-from aggregator.store.reading.rules import list_rules, switch_off_rule
-from aggregator.store.reading.settle import settle
+from aggregator.store.reading.rules import flag_entries, list_rules, switch_off_rule
 from aggregator.store.reading.stories import Entry
 from aggregator.store.reading.tags import add_tag
-from aggregator.store.tables.entries import entries
 
 # Processor time for one rule. An ordinary one needs well under a millisecond for an item.
 GRACE_SECONDS = 0.5
@@ -69,33 +65,13 @@ def carry_out(db: Connection, user_id: int, rule: Rule, entry_ids: Sequence[int]
     """`entry_ids` must be this user's."""
     match rule.action:
         case Action.MUTE:
-            _set(db, user_id, entry_ids, hidden=True)
+            flag_entries(db, user_id, entry_ids, hidden=True)
         case Action.READ:
-            _set(db, user_id, entry_ids, skipped=True)
+            flag_entries(db, user_id, entry_ids, skipped=True)
         case Action.STAR:
             star_entries(db, user_id, entry_ids, now)
         case Action.TAG:
             add_tag(db, user_id, entry_ids, rule.tag)
-
-
-def unhide(db: Connection, user_id: int, entry_ids: Sequence[int]) -> None:
-    """`entry_ids` must be this user's."""
-    _set(db, user_id, entry_ids, hidden=False)
-
-
-def newest_entry_ids(
-    db: Connection,
-    user_id: int,
-    subscription_id: int | None = None,
-    *,
-    hidden_only: bool = False,
-    limit: int | None = None,
-) -> Sequence[int]:
-    """The last to arrive first."""
-    query = select(entries.c.id).filter_by(user_id=user_id).order_by(entries.c.id.desc()).limit(limit)
-    if subscription_id is not None:
-        query = query.filter_by(subscription_id=subscription_id)
-    return db.scalars(query.where(entries.c.hidden) if hidden_only else query).all()
 
 
 def _values(entry: Entry, field: Field, texts: dict[int, str]) -> tuple[str, ...]:
@@ -110,9 +86,3 @@ def _values(entry: Entry, field: Field, texts: dict[int, str]) -> tuple[str, ...
             return (entry.url,)
         case Field.FEED:
             return entry.source, entry.feed_url
-
-
-def _set(db: Connection, user_id: int, entry_ids: Iterable[int], **values: bool) -> None:
-    for batch in id_batches(entry_ids):
-        change = update(entries).where(entries.c.id.in_(batch)).values(**values)
-        settle(db, user_id, db.scalars(change.returning(entries.c.story_id)).all())

@@ -1,6 +1,7 @@
 from sqlalchemy import func, select
 
-from aggregator.store.feeds.subscribing import change_subscription, rename_folder, set_access, unsubscribe
+from aggregator.library.access import set_access
+from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
 from aggregator.store.feeds.subscriptions import by_folder, get_subscription, list_subscriptions
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.reading.stories import every_story
