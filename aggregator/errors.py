@@ -21,5 +21,9 @@ class FetchError(AggregatorError):
     """A request failed, was refused or went past a limit."""
 
 
+class LastingFetchError(FetchError):
+    """Asking again soon would give the same answer."""
+
+
 class FeedError(AggregatorError):
     """A reply is not a usable feed."""

@@ -14,6 +14,7 @@ from aggregator.processes.jobs import NamedJob
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
 from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.pictures import icons_due
 from aggregator.store.feeds.polling import feeds_to_poll
 from aggregator.store.grouping.members import users_with_unlinked
 from aggregator.store.grouping.scoring import waiting_since
@@ -58,6 +59,10 @@ def _pages_load(db: Connection, settings: Settings) -> Load:
     return Load.HEAVY if wanted else Load.NONE
 
 
+def _icons_load(db: Connection, _settings: Settings) -> Load:
+    return Load.LIGHT if icons_due(db, utc_now(), 1) else Load.NONE
+
+
 def _digests_load(db: Connection, _settings: Settings) -> Load:
     return Load.LIGHT if digests.users_due(db, utc_now()) else Load.NONE
 
@@ -80,7 +85,7 @@ TASKS = (
     _task("group", timedelta(seconds=2), "stories.group:group_items", _group_load),
     _task("links", timedelta(seconds=25), "crawling.link_graph:update_link_graph", _links_load),
     _task("pages", timedelta(minutes=1), "crawling.pages:fetch_pages", _pages_load),
-    _task("icons", timedelta(seconds=30), "crawling.icons:fetch_icons", lambda db, settings: Load.LIGHT),
+    _task("icons", timedelta(seconds=30), "crawling.icons:fetch_icons", _icons_load),
     _task("digest", timedelta(seconds=30), "digest.sending:send_due_digests", _digests_load),
     _task("webhooks", timedelta(seconds=5), "webhooks.delivery:call_webhooks", _webhooks_load),
     _task("discover", timedelta(minutes=1), "discovery.visits:visit_suggested_sites", _visits_load),

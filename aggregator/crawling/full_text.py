@@ -1,13 +1,14 @@
 """An item's whole article, from its page. Whatever goes wrong, the feed's own text stays."""
 
+from dataclasses import replace
 from datetime import datetime
 
-from aggregator.crawling.crawler import Crawler, Target, origin, require_page
+from aggregator.crawling.crawler import Crawler
 from aggregator.errors import FetchError, InputError, NotFoundError
 from aggregator.feeds.content import plain_text
 from aggregator.feeds.sanitising import sanitise
 from aggregator.fetch.client import fetcher_for
-from aggregator.fetch.messages import Access, Reply
+from aggregator.fetch.messages import Access, Reply, Request
 from aggregator.grouping.documents import Document
 from aggregator.grouping.urls import article_url
 from aggregator.pages.article import main_html
@@ -27,8 +28,8 @@ def fetch_full_text(database: Database, settings: Settings, item_id: int, now: d
     if stored:
         return stored
     task, body = load_task(database, item_id)
-    reply = fetcher_for(settings).fetch(target_of(task, body).request(interactive=True))
-    html = _article_in(require_page(reply), body)
+    crawler = Crawler(database, fetcher_for(settings), None, now)
+    html = _article_in(crawler.download(replace(target_of(task, body), interactive=True)), body)
     with database.write() as db:
         save_full_text(db, item_id, html, now)
     return html
@@ -57,20 +58,19 @@ def load_task(database: Database, item_id: int) -> tuple[PageTask, Body]:
     return task, body
 
 
-def target_of(task: PageTask, body: Body) -> Target:
-    """An item's page. It takes the feed's proxy, but its credentials only on the feed's own server."""
+def target_of(task: PageTask, body: Body) -> Request:
+    """An item's page, with its feed's rights."""
     document = Document(task.item_id, "", task.published_at, task.title, body.text, task.url, (body.links,))
     url = web_address(article_url(document), "")
     if not url:
         raise InputError("This item has no link to a page.")
-    access = Access(**task.feed_access or {})
-    if origin(url) != origin(task.feed_url):
-        access = Access(proxy=access.proxy)
-    return Target(url, task.feed_is_private, access, f"feed {task.feed_id}" if task.feed_access else "")
+    access = Access(**task.feed_access or {}).toward(url, given_for=task.feed_url)
+    scope = f"feed {task.feed_id}" if task.feed_access else ""
+    return Request(url, task.feed_is_private, access=access, cache_scope=scope)
 
 
 def _article_in(reply: Reply, body: Body) -> str:
-    html = sanitise(main_html(reply.body, reply.url, reply.headers.get("content-type", "")), reply.url)
+    html = sanitise(main_html(*reply.document), reply.url)
     length = len(plain_text(html).strip())
     if not length:
         raise FetchError("No article was found on the page. It may need JavaScript or a sign-in.")

@@ -7,10 +7,14 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from aggregator.crawling.crawler import Crawler, SitePausedError
+from aggregator.crawling.pictures import publisher_request
 from aggregator.errors import AggregatorError, FetchError
-from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
-from aggregator.fetch.messages import Access, Reply, Request
+from aggregator.fetch.client import Fetcher, fetcher_for
+from aggregator.fetch.images import Image, image_in
+from aggregator.fetch.messages import Reply
 from aggregator.lazy import lazy
+from aggregator.pages.markup import parse_page, web_address
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import Publisher, icons_due, postpone_icon, save_icon
@@ -32,12 +36,10 @@ _TIMEOUT_SECONDS = 5
 
 
 def fetch_icons(database: Database, settings: Settings, now: datetime, stop: threading.Event) -> None:
-    with database.read() as db:
-        if not icons_due(db, now, 1):
-            return
     fetcher = fetcher_for(settings, database.locks)
+    crawler = Crawler(database, fetcher, None, now)
     while not stop.is_set() and (publisher := _claim(database, now)):
-        if found := _find_icon(fetcher, publisher, stop):
+        if found := _find_icon(fetcher, crawler, publisher, stop):
             with database.write() as db:
                 save_icon(db, publisher.feed_id, found.media_type, found.body, now + KEPT_FOR)
 
@@ -51,40 +53,31 @@ def _claim(database: Database, now: datetime) -> Publisher | None:
     return None
 
 
-def _find_icon(fetcher: "Fetcher", publisher: Publisher, stop: threading.Event) -> Image | None:
-    for url in _addresses(fetcher, publisher):
+def _find_icon(
+    fetcher: Fetcher, crawler: Crawler, publisher: Publisher, stop: threading.Event
+) -> Image | None:
+    for url in _addresses(crawler, publisher):
         with suppress(FetchError):
-            return image_in(_get(fetcher, publisher, url, IMAGE_TYPES, _MAX_ICON_BYTES))
+            return image_in(
+                fetcher.fetch(publisher_request(publisher, url, _MAX_ICON_BYTES, _TIMEOUT_SECONDS))
+            )
         if stop.is_set():
             break
     return None
 
 
-def _addresses(fetcher: "Fetcher", publisher: Publisher) -> Iterator[str]:
+def _addresses(crawler: Crawler, publisher: Publisher) -> Iterator[str]:
     """The feed's own picture comes last: it is often a wide banner, unreadable at an icon's size."""
     yield urljoin(publisher.site_url or publisher.feed_url, "/favicon.ico")
     if publisher.site_url:
-        with suppress(AggregatorError):
-            yield from _declared_icons(
-                _get(fetcher, publisher, publisher.site_url, "text/html", _MAX_PAGE_BYTES)
-            )
+        home = publisher_request(publisher, publisher.site_url, _MAX_PAGE_BYTES, _TIMEOUT_SECONDS)
+        with suppress(AggregatorError, SitePausedError):
+            yield from _declared_icons(crawler.download(home))
     if publisher.icon_url:
         yield publisher.icon_url
 
 
 def _declared_icons(page: Reply) -> list[str]:
-    tree = parse_page(page.require_success().body, page.headers.get("content-type", ""))
+    tree = parse_page(page.body, page.headers.get("content-type", ""))
     links = (link for link in tree.iter("link") if "icon" in link.get("rel", "").lower().split())
     return [url for link in links if (url := web_address(link.get("href", ""), page.url))][:2]
-
-
-def _get(fetcher: "Fetcher", publisher: Publisher, url: str, accept: str, max_bytes: int) -> Reply:
-    request = Request(
-        url,
-        allow_private=publisher.is_private,
-        accept=accept,
-        access=Access(proxy=publisher.proxy),
-        max_bytes=max_bytes,
-        timeout=_TIMEOUT_SECONDS,
-    )
-    return fetcher.fetch(request)

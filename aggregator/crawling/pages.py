@@ -8,13 +8,14 @@ from dataclasses import replace
 from datetime import datetime
 from threading import Event
 
-from aggregator.crawling.crawler import BudgetSpentError, Crawler, Page, SitePausedError, Target
+from aggregator.crawling.crawler import BudgetSpentError, Crawler, Page, SitePausedError
 from aggregator.crawling.full_text import load_task, prefetch_full_text, target_of
 from aggregator.crawling.link_graph import add_to_graph, address_key, update_link_graph
 from aggregator.crawling.page_choice import worth_visiting
 from aggregator.errors import InputError, NotFoundError
 from aggregator.feeds.urls import clean_url
 from aggregator.fetch.client import Fetcher, fetcher_for
+from aggregator.fetch.messages import Request
 from aggregator.pages.wording import is_about
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection, Database
@@ -125,7 +126,7 @@ def _is_its_own(db: Connection, task: PageTask, url: str, text: str | None = Non
 
 
 def _deeper_levels(
-    crawler: Crawler, level: list[Target], seen: set[int | None], depth: int
+    crawler: Crawler, level: list[Request], seen: set[int | None], depth: int
 ) -> Iterator[tuple[FollowedLink, ...]]:
     """Each level is the related links of the one before, less anything met already."""
 
@@ -149,7 +150,7 @@ def _deeper_levels(
         level = [target for _, target in found]
 
 
-def _pages_of(crawler: Crawler, level: list[Target]) -> Iterator[tuple[Target, Page]]:
+def _pages_of(crawler: Crawler, level: list[Request]) -> Iterator[tuple[Request, Page]]:
     followed = [target for target in level if not _NOT_TO_FOLLOW.search(target.url)]
     for target in followed[:FOLLOWED_PER_LEVEL]:
         # The item's own page is worth more now than a full set of levels later.

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from aggregator.crawling.crawler import Crawler, Target
+from aggregator.crawling.crawler import Crawler
 from aggregator.crawling.full_text import load_task
 from aggregator.discovery.repeats import count_repeats
 from aggregator.discovery.suggest import Suggestion
 from aggregator.errors import FeedError, FetchError
 from aggregator.feeds.discovery import advertised_feeds, guessed_feeds
 from aggregator.feeds.urls import without_credentials
-from aggregator.fetch.messages import Access, Reply
+from aggregator.fetch.messages import Access, Reply, Request
 from aggregator.polling.parsers import Parsers
 from aggregator.store.engine.database import Database
 from aggregator.values.interests import PreviewItem, Visit
@@ -36,29 +36,28 @@ def visit_site(database: Database, crawler: Crawler, user_id: int, suggestion: S
         yield visit
 
 
-def _home_page(database: Database, suggestion: Suggestion) -> Target:
+def _home_page(database: Database, suggestion: Suggestion) -> Request:
     """With the rights of the link to it. Asking for the cited page itself could act for the reader."""
     if not suggestion.mentions:
-        return Target(suggestion.home)
+        return Request(suggestion.home)
     mention = suggestion.mentions[0]
     task, _ = load_task(database, mention.entry.item_id)
     proxy = Access(**task.feed_access or {}).proxy
-    return Target(suggestion.home, task.feed_is_private and mention.from_feed, Access(proxy=proxy))
+    return Request(suggestion.home, task.feed_is_private and mention.from_feed, access=Access(proxy=proxy))
 
 
-def _addresses_on(crawler: Crawler, home: Target) -> Visit:
+def _addresses_on(crawler: Crawler, home: Request) -> Visit:
     try:
         reply = crawler.download(home)
     except FetchError as error:
         return Visit(problem=str(error))
-    page = reply.body, reply.url, reply.headers.get("content-type", "")
-    urls = [feed.url for feed in advertised_feeds(*page)] or guessed_feeds(*page)
+    urls = [feed.url for feed in advertised_feeds(*reply.document)] or guessed_feeds(*reply.document)
     return Visit(to_try=tuple(map(without_credentials, urls[:_ADDRESSES_TRIED])), private=reply.private)
 
 
 def _preview(database: Database, user_id: int, url: str, reply: Reply) -> Visit:
     with Parsers() as parsers:
-        parsed = parsers.parse(reply.body, reply.url, reply.headers.get("content-type", "")).result()
+        parsed = parsers.parse(*reply.document).result()
     if isinstance(parsed, FeedError) or not parsed.items:
         raise FeedError("There is nothing to read at this address.")
     newest = sorted(parsed.items, key=lambda item: -item.published.timestamp() if item.published else 0)

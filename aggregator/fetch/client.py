@@ -3,6 +3,7 @@
 import io
 import ssl
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -79,6 +80,10 @@ class Fetcher:
     def _hop(self, request: Request, trail: Trail, deadline: Deadline) -> Download | None:
         """Ask the trail's current address. Returns None after a redirect."""
         hop = trail.next_request()
+        if request.before_each_hop:
+            began = time.monotonic()
+            request.before_each_hop(request.leading_to(str(trail.url), privately=trail.private))
+            deadline.extend(time.monotonic() - began)
         host = hop.url.raw_host.decode()
         route = self._route(request, trail, deadline)
         is_secure = hop.url.scheme == "https" or (route.proxy and route.proxy.url.scheme == "https")

@@ -1,12 +1,12 @@
 """What is asked of a server, what comes back, and the limits on both."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Self
 from urllib.parse import urlsplit
 
-from aggregator.errors import FetchError
+from aggregator.errors import FetchError, LastingFetchError
 
 FEED_TYPES = (
     "application/atom+xml, application/rss+xml, application/feed+json, "
@@ -43,6 +43,10 @@ class Access:
     headers: Mapping[str, str] = field(default_factory=dict)
     proxy: str = ""
 
+    def toward(self, url: str, *, given_for: str) -> "Access":
+        """The proxy is used for any address; the secrets only on the server that they were given for."""
+        return self if is_same_server(given_for, url) else Access(proxy=self.proxy)
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Request:
@@ -54,10 +58,16 @@ class Request:
     access: Access = field(default_factory=Access)
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST, which follows no redirect
-    follow_redirects: bool = True
+    before_each_hop: Callable[["Request"], None] | None = None  # may raise, to stop it
+    cache_scope: str = ""  # pages fetched with a feed's own rights are cached for that feed alone
     max_bytes: int | None = None
     timeout: float | None = None
     interactive: bool = False  # a person is waiting, so it is not paced
+
+    def leading_to(self, url: str, *, privately: bool) -> Self:
+        """Where this page links to. Secrets stay behind, and only a private page may lead to another."""
+        access = Access(proxy=self.access.proxy)
+        return replace(self, url=url, allow_private=self.allow_private and privately, access=access)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -74,12 +84,26 @@ class Reply:
         return 200 <= self.status < 300
 
     @property
+    def too_busy(self) -> bool:
+        return self.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+
+    @property
+    def is_passing_fault(self) -> bool:
+        return self.too_busy or self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+
+    @property
+    def document(self) -> tuple[bytes, str, str]:
+        """The body, address and content type, as the readers of feeds and pages take them."""
+        return self.body, self.url, self.headers.get("content-type", "")
+
+    @property
     def media_type(self) -> str:
         return self.headers.get("content-type", "").partition(";")[0].strip().lower()
 
     def require_success(self) -> Self:
         if not self.ok:
-            raise FetchError(f"{_meaning(self.status)} (HTTP {self.status}).")
+            error = FetchError if self.is_passing_fault else LastingFetchError
+            raise error(f"{_meaning(self.status)} (HTTP {self.status}).")
         return self
 
 

@@ -3,7 +3,7 @@
 import httpx
 
 from aggregator import __version__
-from aggregator.errors import FetchError
+from aggregator.errors import LastingFetchError
 from aggregator.fetch.access import secret_headers
 from aggregator.fetch.messages import Request, is_same_server
 
@@ -18,12 +18,12 @@ def parse_url(address: str, base: httpx.URL | None = None) -> httpx.URL:
     try:
         url = httpx.URL(address.strip()) if base is None else base.join(address.strip())
         if url.scheme not in ("http", "https"):
-            raise FetchError(f"{subject} does not begin with http:// or https://.")
+            raise LastingFetchError(f"{subject} does not begin with http:// or https://.")
         if url.host and 0 <= (url.port or 0) < 2**16:
             return url.copy_with(fragment=None)
     except (httpx.InvalidURL, ValueError):
         pass
-    raise FetchError(f"{subject} is not valid.")
+    raise LastingFetchError(f"{subject} is not valid.")
 
 
 class Trail:
@@ -60,17 +60,16 @@ class Trail:
         )
         visit = (self.url, hop.headers.get("cookie"))
         if visit in self._visited:
-            raise FetchError("The server redirects in a loop.")
+            raise LastingFetchError("The server redirects in a loop.")
         if len(self._visited) > MAX_REDIRECTS:
-            raise FetchError(f"The server redirects more than {MAX_REDIRECTS} times.")
+            raise LastingFetchError(f"The server redirects more than {MAX_REDIRECTS} times.")
         self._visited.append(visit)
         return hop
 
     def follow(self, response: httpx.Response) -> bool:
         """Move on if `response` is a redirect to follow, and say whether it was."""
         location = response.headers.get("location")
-        is_wanted = self._request.follow_redirects and self._request.body is None
-        if not (is_wanted and location and response.status_code in _PERMANENT | _TEMPORARY):
+        if not (self._request.body is None and location and response.status_code in _PERMANENT | _TEMPORARY):
             return False
         target = parse_url(location, self.url).copy_with(userinfo=b"")
         if self._secrets and not is_same_server(str(self.url), str(target)):

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
 
 from aggregator.errors import AggregatorError, FeedError, FetchError
 from aggregator.feeds.discovery import FeedLink, advertised_feeds, guessed_feeds
@@ -32,8 +31,7 @@ def find_feed(
         return _as_feed(request, reply)
     except FeedError as error:
         not_a_feed = error
-    page = (reply.body, reply.url, reply.headers.get("content-type", ""))
-    advertised = advertised_feeds(*page)
+    advertised = advertised_feeds(*reply.document)
     if len(advertised) > 1:
         if pick is None or not 1 <= pick <= len(advertised):
             return advertised
@@ -43,7 +41,8 @@ def find_feed(
     if b"<html" not in reply.body[:4096].lower() and reply.media_type != "text/html" and not onward:
         raise not_a_feed
     guesses = [
-        replace(_onward(request, reply, url), timeout=GUESSING_SECONDS / 2) for url in guessed_feeds(*page)
+        replace(_onward(request, reply, url), timeout=GUESSING_SECONDS / 2)
+        for url in guessed_feeds(*reply.document)
     ]
     if found := _first_feed(fetcher, onward + guesses):
         return found
@@ -75,14 +74,12 @@ def _first_feed(fetcher: Fetcher, requests: Iterable[Request]) -> Found | None:
 
 def _as_feed(request: Request, reply: Reply) -> Found:
     with Parsers() as parsers:
-        parsed = parsers.parse(reply.body, reply.url, reply.headers.get("content-type", "")).result()
+        parsed = parsers.parse(*reply.document).result()
     if isinstance(parsed, FeedError):
         raise parsed
     return Found(request, reply, parsed)
 
 
 def _onward(request: Request, page: Reply, url: str) -> Request:
-    """A page chose this address, so it gets no other server's secrets and no more trust than the page."""
-    same_server = urlsplit(url)[:2] == urlsplit(request.url)[:2]
-    access = request.access if same_server else Access(proxy=request.access.proxy)
-    return replace(request, url=url, access=access, allow_private=request.allow_private and page.private)
+    access = request.access.toward(url, given_for=request.url)
+    return replace(request.leading_to(url, privately=page.private), access=access)

@@ -91,7 +91,7 @@ class Pipeline:
             return Polled(feed, reply, error=str(error))
         if body_hash(reply.body) == feed.body_hash:
             return Polled(feed, reply)
-        parsing = self._parsers.parse(reply.body, reply.url, reply.headers.get("content-type", ""))
+        parsing = self._parsers.parse(*reply.document)
         self._parsing[parsing] = feed, reply
         return None
 

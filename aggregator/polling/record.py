@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.messages import Reply, host_of
+from aggregator.fetch.waits import freshness, retry_after
 from aggregator.lazy import lazy
-from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, freshness, next_poll, retry_after
+from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, next_poll
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
@@ -58,7 +59,7 @@ def record_failure(
     db: Connection, settings: Settings, feed: PollState, error: str, reply: Reply | None, now: datetime
 ) -> None:
     asked = timedelta(0)
-    if reply and reply.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+    if reply and reply.too_busy:
         asked = retry_after(reply.headers, now)
     failures = feed.failures + 1
     wait = _policy(settings).after_errors(timedelta(seconds=feed.interval_seconds), failures)

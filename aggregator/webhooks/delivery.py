@@ -83,7 +83,7 @@ def _make_call(
     database: Database, settings: Settings, owner: User, webhook: Webhook, call: Call, now: datetime
 ) -> bool:
     try:
-        post(settings, owner, webhook, call.message_id, call.body, now)
+        post(database, settings, owner, webhook, call.message_id, call.body, now)
     except FetchError as error:
         with database.write() as db:
             if call.attempts < len(RETRY_DELAYS):

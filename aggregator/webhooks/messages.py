@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from aggregator.clock import iso_time
 from aggregator.fetch.messages import Request
 from aggregator.lazy import lazy
+from aggregator.library.access import may_fetch_private
 from aggregator.reading.source_names import public_name
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Database
 from aggregator.store.outputs.webhooks import Webhook
 from aggregator.store.reading.stories import Story
 
@@ -44,7 +46,13 @@ def ping_body(now: datetime) -> str:
 
 
 def post(
-    settings: Settings, owner: User, webhook: Webhook, message_id: str, body: str, now: datetime
+    database: Database,
+    settings: Settings,
+    owner: User,
+    webhook: Webhook,
+    message_id: str,
+    body: str,
+    now: datetime,
 ) -> None:
     """Raises FetchError unless the receiver answers with a 2xx status."""
     timestamp = str(int(now.timestamp()))
@@ -58,9 +66,9 @@ def post(
     }
     request = Request(
         webhook.url,
-        allow_private=owner.is_admin,
+        allow_private=may_fetch_private(owner),
         headers=headers,
         body=body.encode(),
         timeout=TIMEOUT_SECONDS,
     )
-    fetcher_for(settings).fetch(request).require_success()
+    fetcher_for(settings, database.locks).fetch(request).require_success()

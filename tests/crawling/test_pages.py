@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from email.utils import format_datetime
 from threading import Event
 
 import pytest
 from sqlalchemy import insert, select, update
 
+from aggregator.clock import utc_now
 from aggregator.crawling.pages import fetch_pages
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
@@ -163,12 +165,20 @@ def test_a_crawl_delay_holds_between_turns(make, feed, site, run):
     assert [run(NOON + timedelta(minutes=minutes)) for minutes in (0, 5, 11)] == [1, 0, 1]
 
 
-def test_a_site_that_asks_for_fewer_requests_gets_none_for_a_while(make, feed, site, run):
+@pytest.mark.parametrize("as_date", [False, True])
+def test_a_site_that_asks_for_fewer_requests_gets_none_for_a_while(make, feed, site, run, as_date):
+    def busy(handler):
+        until = format_datetime(utc_now() + timedelta(hours=2), usegmt=True)
+        headers = {"Retry-After": until if as_date else "7200"}
+        reply(status=429, headers=headers)(handler)
+
     for name in "ab":
-        make.item(feed, TITLE, url=site.add(f"/{name}", reply(status=429, headers={"Retry-After": "7200"})))
+        make.item(feed, TITLE, url=site.add(f"/{name}", busy))
     run()
     run(NOON + timedelta(minutes=90))
     assert paths(site) == ["/robots.txt", "/b"]
+    run(NOON + timedelta(minutes=130))
+    assert len(paths(site)) == 3
 
 
 def test_the_budget_holds_across_connections_and_is_renewed_each_day(settings, make, feed, site, run):

@@ -206,10 +206,17 @@ def test_redirects_are_limited_and_loops_named(server):
         fetch(server.add("/file", redirect("file:///feed.xml")))
 
 
-def test_a_redirect_can_be_left_to_the_caller(server):
-    got = fetch(server.add("/a", redirect("/b")), follow_redirects=False)
+def test_the_caller_can_see_each_hop_and_stop_before_it(server):
+    seen = []
 
-    assert (got.status, got.headers["location"], len(server.requests)) == (302, "/b", 1)
+    def stop_at_b(hop):
+        seen.append(hop.url)
+        if hop.url.endswith("/b"):
+            raise FetchError("Not there.")
+
+    with pytest.raises(FetchError, match="Not there"):
+        fetch(server.add("/a", redirect("/b")), before_each_hop=stop_at_b)
+    assert (seen, len(server.requests)) == ([server.url("/a"), server.url("/b")], 1)
 
 
 def test_a_cookie_lasts_for_one_request_and_its_redirects(server):

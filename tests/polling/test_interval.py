@@ -2,7 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from aggregator.polling.interval import IntervalPolicy, freshness, next_poll, retry_after
+from aggregator.fetch.waits import freshness, retry_after
+from aggregator.polling.interval import IntervalPolicy, next_poll
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)

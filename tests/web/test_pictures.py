@@ -124,3 +124,11 @@ def test_a_feeds_icon_is_found_once_and_kept_when_it_goes_missing(
     assert len(server.seen(path)) == 2
     (address,) = set(document(site.client().get("/")).xpath("//img[@class='mark']/@src"))
     assert site.client().get(address).content == PNG
+
+
+def test_a_home_page_that_robots_may_not_read_is_not_searched_for_an_icon(
+    site, server, local_feed, database, settings
+):
+    server.add("/robots.txt", "User-agent: *\nDisallow: /")
+    fetch_icons(database, settings, utc_now(), threading.Event())
+    assert (len(server.seen("/robots.txt")), server.seen("/")) == (1, [])

@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
@@ -122,3 +122,18 @@ def test_webhook_is_added_tested_and_deleted_in_the_settings(database, settings,
         assert webhook.secret in page and verified(webhook, receiver.requests[0])["type"] == "ping"
 
         assert webhook.secret not in client.submit(f"{path}/{webhook.id}/delete", follow=True).text
+
+
+def test_a_call_waits_for_room_at_a_host_that_another_process_is_using(
+    database, settings, make, alice, receiver
+):
+    hook_up(database, alice, receiver)
+    make.item(make.feed(alice))
+    places = [f"request {number} 127.0.0.1" for number in range(settings.fetch.per_host)]
+    assert all(map(database.locks.try_lock, places))
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(call_webhooks, database, settings, utc_now())
+        wait([call], timeout=0.5)
+        made_early = len(receiver.requests)
+        database.locks.unlock(places[0])
+    assert (made_early, len(receiver.requests)) == (0, 1)

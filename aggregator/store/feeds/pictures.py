@@ -21,10 +21,6 @@ class Publisher(NamedTuple):
     is_private: bool
     access: dict[str, str] | None
 
-    @property
-    def proxy(self) -> str:
-        return (self.access or {}).get("proxy", "")
-
 
 _PUBLISHERS = select(
     feeds.c.id, feeds.c.url, feeds.c.site_url, feeds.c.icon_url, feeds.c.is_private, feeds.c.access

@@ -99,7 +99,7 @@ def test_webhook(
     with database.read() as db:
         webhook, now = webhooks.get_webhook(db, user.id, webhook_id), utc_now()
     try:
-        post(settings, user, webhook, webhooks.new_message_id(), ping_body(now), now)
+        post(database, settings, user, webhook, webhooks.new_message_id(), ping_body(now), now)
     except FetchError as error:
         return redirect(request, PAGE, f"The test failed. {error}", failed=True)
     return redirect(request, PAGE, "The receiver accepted the test.")

@@ -1,5 +1,6 @@
 """The image proxy, and feeds' icons."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from anyio import CapacityLimiter, to_thread
@@ -7,8 +8,8 @@ from anyio.lowlevel import RunVar
 from fastapi import APIRouter, HTTPException, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
-from aggregator.fetch.images import IMAGE_TYPES, Image, image_in
-from aggregator.fetch.messages import Access, Request
+from aggregator.crawling.pictures import publisher_request
+from aggregator.fetch.images import Image, image_in
 from aggregator.lazy import lazy
 from aggregator.store.feeds.pictures import get_publisher, load_icon
 from aggregator.web.access.signatures import AppSigner
@@ -49,16 +50,8 @@ async def proxied_image(
     def download() -> Image:
         with database.read() as db:
             publisher = get_publisher(db, user.id, subscription_id)
-        request = Request(
-            url,
-            allow_private=publisher.is_private,
-            accept=IMAGE_TYPES,
-            access=Access(proxy=publisher.proxy),
-            max_bytes=MAX_IMAGE_BYTES,
-            timeout=_TIMEOUT_SECONDS,
-            interactive=True,
-        )
-        return image_in(fetcher_for(settings).fetch(request))
+        request = publisher_request(publisher, url, MAX_IMAGE_BYTES, _TIMEOUT_SECONDS)
+        return image_in(fetcher_for(settings).fetch(replace(request, interactive=True)))
 
     image = await to_thread.run_sync(download, limiter=_own_threads())
     return Response(image.body, media_type=image.media_type, headers=_HEADERS)
