@@ -12,7 +12,7 @@ from aggregator.store.feeds.health import Condition, feed_health
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.outputs.digest_memory import unsent_story_ids
 from aggregator.store.outputs.digests import NO_FOLDER, Digest
-from aggregator.store.outputs.fresh import grouped_up_to
+from aggregator.store.outputs.new_entries import grouped_up_to
 from aggregator.store.reading.stories import Story, load_stories
 
 MAX_TOP_STORIES = 8

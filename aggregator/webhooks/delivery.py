@@ -12,7 +12,7 @@ from aggregator.settings import Settings
 from aggregator.store.accounts.users import User, get_user
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.outputs import webhooks
-from aggregator.store.outputs.fresh import entry_ids_after, grouped_up_to
+from aggregator.store.outputs.new_entries import entry_ids_after, grouped_up_to
 from aggregator.store.outputs.webhooks import Call, Webhook, get_webhook, update_webhook
 from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
 from aggregator.webhooks.messages import post, story_body

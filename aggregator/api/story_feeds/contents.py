@@ -10,7 +10,7 @@ from aggregator.reading.source_names import public_name
 from aggregator.search.query import parse_query
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.links.item_pages import entry_contents
-from aggregator.store.outputs.fresh import grouped_up_to
+from aggregator.store.outputs.new_entries import grouped_up_to
 from aggregator.store.outputs.output_feeds import (
     Kind,
     OutputFeed,

@@ -12,7 +12,7 @@ from aggregator.clock import utc_now
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.links.item_pages import entry_contents
-from aggregator.store.outputs.fresh import entry_ids_after
+from aggregator.store.outputs.new_entries import entry_ids_after
 from aggregator.store.reading.read_state import star_entries, unstar_entries
 from aggregator.store.reading.stories import Entry, get_entry, load_entries
 from aggregator.store.reading.tags import add_tag, remove_tag, tags_of

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from aggregator.errors import InputError, NotFoundError
 from aggregator.signing import token_digest
 from aggregator.store.accounts.users import User, user_from_row
-from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.users import app_passwords, users
 
 MAX_NAME_LENGTH = 100
@@ -80,8 +80,8 @@ def list_app_passwords(db: Connection, user_id: int) -> list[AppPassword]:
 
 
 def revoke_app_password(db: Connection, user_id: int, password_id: int) -> None:
-    own = delete(app_passwords).filter_by(user_id=user_id, id=password_id)
-    if not (0 < password_id <= MAX_ID and db.execute(own).rowcount):
+    own = delete(app_passwords).filter_by(user_id=user_id, id=possible_id(password_id))
+    if not db.execute(own).rowcount:
         raise NotFoundError("There is no such app password.")
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from aggregator.errors import NotFoundError
 from aggregator.signing import token_digest
 from aggregator.store.accounts.users import User, user_from_row
-from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.users import sessions, users
 
 IDLE_LIMIT = timedelta(days=30)
@@ -75,8 +75,8 @@ def list_sessions(db: Connection, user_id: int, now: datetime) -> list[Session]:
 
 
 def end_session(db: Connection, user_id: int, session_id: int) -> None:
-    own = delete(sessions).filter_by(user_id=user_id, id=session_id)
-    if not (0 < session_id <= MAX_ID and db.execute(own).rowcount):
+    own = delete(sessions).filter_by(user_id=user_id, id=possible_id(session_id))
+    if not db.execute(own).rowcount:
         raise NotFoundError("There is no such session.")
 
 

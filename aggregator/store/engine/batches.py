@@ -18,9 +18,14 @@ def batches(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
         yield batch
 
 
+def possible_id(key: int) -> int:
+    """0, which no row has, in place of a number that would overflow the driver."""
+    return key if 0 < key <= MAX_ID else 0
+
+
 def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    """Distinct ids in order, less any that no row could have and that would overflow the driver."""
-    return batches(sorted({each for each in ids if 0 < each <= MAX_ID}))
+    """Distinct ids in order, less any that no row could have."""
+    return batches(sorted(set(filter(possible_id, ids))))
 
 
 def insert_plain(db: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, exists, insert, literal, or_, select, update
 
 from aggregator.errors import NotFoundError
-from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.base import Time
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.icons import feed_icons
@@ -29,7 +29,7 @@ _PUBLISHERS = select(
 
 def get_publisher(db: Connection, user_id: int, subscription_id: int) -> Publisher:
     own = _PUBLISHERS.join(subscriptions).where(
-        subscriptions.c.user_id == user_id, subscriptions.c.id == min(subscription_id, MAX_ID)
+        subscriptions.c.user_id == user_id, subscriptions.c.id == possible_id(subscription_id)
     )
     for row in db.execute(own):
         return Publisher._make(row)

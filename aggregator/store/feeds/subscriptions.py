@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from aggregator.errors import NotFoundError
-from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import folders, subscriptions
 
@@ -75,9 +75,9 @@ def list_subscriptions(db: Connection, user_id: int) -> list[Subscription]:
 
 
 def get_subscription(db: Connection, user_id: int, subscription_id: int) -> Subscription:
-    if 0 < subscription_id <= MAX_ID:
-        for row in db.execute(_FOLLOWED.where(subscriptions.c.id == subscription_id), {"user": user_id}):
-            return Subscription._make(row)
+    own = _FOLLOWED.where(subscriptions.c.id == possible_id(subscription_id))
+    for row in db.execute(own, {"user": user_id}):
+        return Subscription._make(row)
     raise NotFoundError("You follow no such feed.")
 
 

@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from aggregator.errors import InputError, NotFoundError
+from aggregator.errors import NotFoundError
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.outputs import output_entries, output_feeds
 from aggregator.store.tables.subscriptions import folders
-
-MAX_OUTPUT_FEEDS = 100
 
 
 class Kind(StrEnum):
@@ -65,8 +63,6 @@ def create_output_feed(
     own_folders = db.scalars(select(folders.c.id).filter_by(user_id=user_id)).all()
     if kind is Kind.FOLDER and folder_id not in own_folders:
         raise NotFoundError("You have no such folder.")
-    if len(list_output_feeds(db, user_id)) >= MAX_OUTPUT_FEEDS:
-        raise InputError(f"You can publish up to {MAX_OUTPUT_FEEDS} feeds. Revoke one first.")
     token = secrets.token_hex(16)
     view = {"kind": kind.value, "folder_id": folder_id, "words": words}
     db.execute(insert(output_feeds).values(user_id=user_id, token=token, version="", changed_at=now, **view))

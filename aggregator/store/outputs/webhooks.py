@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, literal, select, union, update
 
-from aggregator.errors import InputError, NotFoundError
-from aggregator.search.rules import Condition, Field, finder
+from aggregator.errors import NotFoundError
+from aggregator.search.rules import Condition, Field
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.outputs import webhook_calls, webhook_entries, webhooks
-
-MAX_WEBHOOKS = 10
 
 
 class Webhook(NamedTuple):
@@ -62,10 +60,6 @@ def get_webhook(db: Connection, user_id: int, webhook_id: int) -> Webhook:
 
 def create_webhook(db: Connection, user_id: int, url: str, condition: Condition) -> Webhook:
     """It hears only of what arrives from now on. With an empty pattern, it hears of every story."""
-    if condition.pattern:
-        finder(condition.pattern, condition.is_regex)
-    if len(list_webhooks(db, user_id)) >= MAX_WEBHOOKS:
-        raise InputError(f"You can have up to {MAX_WEBHOOKS} webhooks. Delete one first.")
     statement = insert(webhooks).values(
         user_id=user_id,
         url=url,

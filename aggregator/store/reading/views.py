@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, tuple_
 
 from aggregator.errors import InputError
-from aggregator.store.engine.batches import MAX_ID
+from aggregator.store.engine.batches import MAX_ID, possible_id
 from aggregator.store.reading.stories import Story, load_stories
 from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, entries, entry_tags
@@ -90,10 +90,10 @@ def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
     own = select(subscriptions.c.id).filter_by(user_id=user_id)
     conditions: list[ColumnElement[bool]]
     if view.subscription_id is not None:
-        one = own.filter_by(id=_in_range(view.subscription_id)).scalar_subquery()
+        one = own.filter_by(id=possible_id(view.subscription_id)).scalar_subquery()
         conditions, heading = [entries.c.subscription_id == one], entries.c.heads >= Heads.FEED.value
     elif view.folder_id is not None:
-        several = own.filter_by(folder_id=_in_range(view.folder_id))
+        several = own.filter_by(folder_id=possible_id(view.folder_id))
         conditions, heading = [entries.c.subscription_id.in_(several)], entries.c.heads >= Heads.FOLDER.value
     elif view.tag is not None:
         tagged = select(entry_tags.c.entry_id).filter_by(user_id=user_id, tag=view.tag)
@@ -141,7 +141,3 @@ def front_page(db: Connection, user_id: int, limit: int = PAGE_SIZE) -> list[Sto
     )
     stories = [story for story in load_stories(db, user_id, db.scalars(widest).all()) if not story.muted]
     return sorted(stories, key=lambda story: (story.independent_sources, story.at), reverse=True)[:limit]
-
-
-def _in_range(key: int) -> int:
-    return key if 0 < key <= MAX_ID else 0

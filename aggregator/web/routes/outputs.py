@@ -6,21 +6,19 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
-from aggregator.errors import FetchError, InputError
-from aggregator.feeds.urls import absolute_url
-from aggregator.search.query import parse_query, tidy_query
+from aggregator.errors import FetchError
+from aggregator.reading.publishing import publish_view
 from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs import webhooks
 from aggregator.store.outputs.output_feeds import (
-    Kind,
-    create_output_feed,
     list_output_feeds,
     revoke_output_feed,
 )
-from aggregator.store.reading.tags import list_tags, tag_name
+from aggregator.store.reading.tags import list_tags
 from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
+from aggregator.webhooks.adding import add_webhook
 from aggregator.webhooks.messages import ping_body, post
 
 PAGE = "/settings/outputs"
@@ -54,17 +52,7 @@ def publish(
     q: Annotated[str, Form()] = "",
 ) -> Response:
     with database.write() as db:
-        match view.split(":", 1):
-            case [Kind.ALL | Kind.STARRED]:
-                create_output_feed(db, user.id, Kind(view), utc_now())
-            case [Kind.FOLDER, key] if key.isdecimal():
-                create_output_feed(db, user.id, Kind.FOLDER, utc_now(), folder_id=int(key))
-            case [Kind.TAG, name]:
-                create_output_feed(db, user.id, Kind.TAG, utc_now(), words=tag_name(name))
-            case [Kind.SEARCH] if parse_query(q):
-                create_output_feed(db, user.id, Kind.SEARCH, utc_now(), words=tidy_query(q))
-            case _:
-                raise InputError("Choose which stories to publish. A search needs words to look for.")
+        publish_view(db, user.id, view, q, utc_now())
     return redirect(request, PAGE, "Published. Give either address to your other reader.")
 
 
@@ -76,7 +64,7 @@ def revoke(request: Request, user: Reader, database: AppDatabase, output_id: int
 
 
 @router.post("/webhooks")
-def add_webhook(
+def new_webhook(
     request: Request,
     user: Reader,
     database: AppDatabase,
@@ -85,10 +73,8 @@ def add_webhook(
     pattern: Annotated[str, Form()] = "",
     is_regex: Annotated[bool, Form()] = False,
 ) -> Response:
-    if not (address := absolute_url(url)):
-        raise InputError("Give the webhook an address such as https://example.org/hook.")
     with database.write() as db:
-        webhooks.create_webhook(db, user.id, address, Condition(field, pattern.strip(), is_regex))
+        add_webhook(db, user.id, url, Condition(field, pattern.strip(), is_regex))
     return redirect(request, PAGE, "The webhook will hear of stories that arrive from now on.")
 
 

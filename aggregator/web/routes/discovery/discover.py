@@ -7,13 +7,13 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
+from aggregator.discovery.choices import follow_site, weight_key
 from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
 from aggregator.errors import InputError
 from aggregator.lazy import lazy
-from aggregator.library.following import subscribe
 from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
-from aggregator.values.interests import MAX_KEY_LENGTH, Weights, concept_key, read_weight, site_of
+from aggregator.values.interests import MAX_KEY_LENGTH, Weights, read_weight
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
@@ -67,17 +67,13 @@ def choose_visits(request: Request, user: Reader, database: AppDatabase, allow: 
 @router.post("/discover/sites/{site}/subscribe")
 def follow(request: Request, user: Reader, database: AppDatabase, site: str) -> Response:
     with database.write() as db:
-        visit = site_visits.load_visits(db, user.id).get(site)
-        if not visit or not visit.feed_url:
-            raise InputError("No feed is known for that site.")
-        # The site chose this address, so it gets no more trust than the visit had.
-        subscribe(db, user.id, visit.feed_url, utc_now(), allow_private=visit.private and user.is_admin)
-    return redirect(request, "/discover", f"You now follow {visit.title or site}.")
+        title = follow_site(db, user, site, utc_now())
+    return redirect(request, "/discover", f"You now follow {title}.")
 
 
 @router.post("/discover/sites/{site}/dismiss")
 def dismiss(request: Request, user: Reader, database: AppDatabase, site: str) -> Response:
-    site = _key("sources", site)
+    site = weight_key("sources", site)
     with database.write() as db:
         interests.set_weights(db, user.id, Weights(sources={site: -1}))
     undo = f"{_PROFILE}/sources/remove?{urlencode({'key': site})}"
@@ -96,7 +92,7 @@ def set_weight(
     request: Request, user: Reader, database: AppDatabase, kind: Kind, key: Field = "", weight: Field = ""
 ) -> Response:
     try:
-        key = _key(kind, key)
+        key = weight_key(kind, key)
         with database.write() as db:
             interests.set_weights(db, user.id, Weights(**{kind: {key: read_weight(weight)}}))
     except InputError as error:
@@ -108,7 +104,7 @@ def set_weight(
 def remove_weight(
     request: Request, user: Reader, database: AppDatabase, back: Back, kind: Kind, key: str = ""
 ) -> Response:
-    key = _key(kind, key)
+    key = weight_key(kind, key)
     with database.write() as db:
         interests.remove_weight(db, user.id, kind, key)
     return redirect(request, back, f"Your weight for “{key}” is removed.")
@@ -142,10 +138,3 @@ def profile_out(user: Reader, database: AppDatabase) -> Response:
         media_type="application/xml",
         headers={"Content-Disposition": 'attachment; filename="profile.apml"'},
     )
-
-
-def _key(kind: Kind, text: str) -> str:
-    key = concept_key(text) if kind == "concepts" else site_of(text)
-    if not key:
-        raise InputError("Give a site as its address or its name, such as example.org.")
-    return key
