@@ -5,15 +5,9 @@ from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
 from aggregator.feeds.characters import without_controls
 from aggregator.feeds.limits import MAX_URL_LENGTH
+from aggregator.values.tracking import REMOVED_FROM_LINKS
 
 _PLAIN = re.compile(r"https?://[A-Za-z0-9.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?")
-_TRACKING = re.compile(
-    r"(?:(?:utm|mtm|pk|hsa|oly)_\w+|ns_(?:mchannel|campaign|source|linkname|fee)|at_(?:medium|campaign|custom\d)"
-    r"|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|mc_[ce]id|_hs(?:enc|mi)|mkt_tok|igshid|srsltid|vero_id|_ga|_gl"
-    r"|xtor|ito|ocid|ncid|cmpid|wt[._]z?mc(?:_id)?|__twitter_impression)(?:=.*)?"
-    r"|(?:ref|src|source|from|via|cmp|mod|partner|emc)=(?:rss|feed|atom)(?:[-_].*)?",
-    re.I,
-)
 _SESSION = re.compile(r"[?&;](?:phpsessid|jsessionid|sessionid|sid(?==[0-9a-f]{32}))=[\w.-]*", re.I)
 
 
@@ -50,8 +44,8 @@ def clean_url(address: str, base: str = "") -> str:
         return url
     url, _, fragment = url.replace("&amp;", "&").replace("&#038;", "&").partition("#")
     url, _, query = url.partition("?")
-    query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair))
-    keep_fragment = fragment and not _TRACKING.fullmatch(fragment)
+    query = "&".join(pair for pair in query.split("&") if pair and not REMOVED_FROM_LINKS.fullmatch(pair))
+    keep_fragment = fragment and not REMOVED_FROM_LINKS.fullmatch(fragment)
     return url + (f"?{query}" if query else "") + (f"#{fragment}" if keep_fragment else "")
 
 

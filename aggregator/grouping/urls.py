@@ -5,13 +5,9 @@ from base64 import urlsafe_b64decode
 from urllib.parse import SplitResult, parse_qsl, quote, unquote_to_bytes, urlencode, urlsplit
 
 from aggregator.grouping.documents import Document
+from aggregator.values.tracking import IGNORED_IN_COMPARING
 
 _MAX_WRAPPERS = 5
-_TRACKING = re.compile(
-    r"(?:utm|at|ns|mc|pk|mtm|wt|itm|_hs|oly|vero|ga|guce)[_.].*|(?:fb|g|d|ms|y|tw|tt)clid|_ga|_gl|_hsenc|_hsmi"
-    r"|ref|ref_src|referrer|referringsource|cmp|cmpid|ncid|ocid|smid|smtyp|ito|igshid|xtor|mkt_tok|maca|mbid"
-    r"|traffic_source|guccounter|amp|amp_js_v|usqp|phpsessid|jsessionid"
-)
 # With these values, any parameter says how the reader came or which rendering they get.
 _TRACKING_VALUE = re.compile(r"(?:rss|atom)(?:[_.-].*|feed|\d)?|feed|amp")
 _NAMES_A_PAGE = frozenset({"q", "s", "query", "search", "tag", "title", "page", "name", "id", "p", "topic"})
@@ -81,23 +77,24 @@ def article_url(document: Document) -> str:
     return unwrap(document.url)
 
 
-def host_of(address: str) -> str:
+def site_part(address: str) -> str:
+    """What comes before a canonical address's path: the host and any port."""
     return address.partition("/")[0].partition("?")[0].partition("#")[0]
 
 
 def on_one_site(first: str, second: str) -> bool:
     """Whether two canonical addresses are on one host, or one on a subdomain of the other's."""
-    shorter, longer = sorted((host_of(first), host_of(second)), key=len)
+    shorter, longer = sorted((site_part(first), site_part(second)), key=len)
     return bool(shorter) and f".{longer}".endswith(f".{shorter}")
 
 
 def is_home_page(address: str) -> bool:
-    return bool(address and _HOME_PATH.fullmatch(address.removeprefix(host_of(address))))
+    return bool(address and _HOME_PATH.fullmatch(address.removeprefix(site_part(address))))
 
 
 def may_be_section(address: str) -> bool:
     """Whether a canonical address looks like a page whose content changes, such as /news/weather."""
-    return bool(_SECTION_PATH.fullmatch(address.removeprefix(host_of(address))))
+    return bool(_SECTION_PATH.fullmatch(address.removeprefix(site_part(address))))
 
 
 def _split(url: str) -> SplitResult | None:
@@ -115,7 +112,9 @@ def _parameters(parts: SplitResult) -> list[tuple[str, str]]:
 
 def _selects_content(parameter: tuple[str, str]) -> bool:
     name, value = parameter[0].lower(), parameter[1].lower()
-    return name in _NAMES_A_PAGE or not (_TRACKING.fullmatch(name) or _TRACKING_VALUE.fullmatch(value))
+    return name in _NAMES_A_PAGE or not (
+        IGNORED_IN_COMPARING.fullmatch(name) or _TRACKING_VALUE.fullmatch(value)
+    )
 
 
 def _wrapped(url: str) -> str:

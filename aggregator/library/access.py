@@ -12,7 +12,6 @@ from aggregator.store.feeds.polling import PollState, change_feed, poll_states
 from aggregator.store.feeds.subscribing import update_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.items.sightings import inherit_sightings
-from aggregator.store.tables.feeds import SHARED
 
 
 def may_fetch_private(user: User) -> bool:
@@ -40,7 +39,7 @@ def set_access(
     """Set or clear them. A feed that has had any is the user's own. Returns its id."""
     feed = feed_of(db, user_id, subscription_id)
     feed_id = feed.id
-    if feed.owner_id == SHARED:
+    if feed.owner_id != user_id:
         if not access:
             return feed_id
         if has_other_followers(db, feed_id, user_id):

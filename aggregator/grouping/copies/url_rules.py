@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from aggregator.grouping.copies.shingles import ALIKE, title_overlap
-from aggregator.grouping.urls import host_of, is_home_page, on_one_site
+from aggregator.grouping.urls import is_home_page, on_one_site, site_part
 
 MIN_ARTICLES = 3  # that a rule must unite before it is believed
 
@@ -26,7 +26,7 @@ class UrlRule:
     name: str
 
     def apply(self, address: str) -> str:
-        if host_of(address) != self.host:
+        if site_part(address) != self.host:
             return address
         if self.part is UrlPart.SUBDOMAIN:
             return address.removeprefix(f"{self.name}.")
@@ -43,7 +43,7 @@ RulesByHost = Mapping[str, Iterable[UrlRule]]
 
 def rewrite(address: str, rules: RulesByHost) -> str:
     """A canonical address without the parts that its site's rules leave out."""
-    return _apply_all(rules.get(host_of(address), ()), address)
+    return _apply_all(rules.get(site_part(address), ()), address)
 
 
 def suggested_rules(first: str, second: str) -> frozenset[UrlRule]:
@@ -52,10 +52,10 @@ def suggested_rules(first: str, second: str) -> frozenset[UrlRule]:
         return frozenset()
     rules = set()
     for own, other in ((first, second), (second, first)):
-        host = host_of(own)
+        host = site_part(own)
         (segments, parameters), (other_segments, other_parameters) = _pieces(own), _pieces(other)
-        if len(host) > len(host_of(other)):
-            rules.add(UrlRule(host, UrlPart.SUBDOMAIN, host.removesuffix(f".{host_of(other)}")))
+        if len(host) > len(site_part(other)):
+            rules.add(UrlRule(host, UrlPart.SUBDOMAIN, host.removesuffix(f".{site_part(other)}")))
         if len(segments) == len(other_segments) + 1:
             rules |= {UrlRule(host, UrlPart.SEGMENT, name) for name in {*segments} - {*other_segments}}
         for parameter in {*parameters} - {*other_parameters}:

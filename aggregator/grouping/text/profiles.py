@@ -10,7 +10,7 @@ import numpy as np
 from aggregator.grouping.documents import Document
 from aggregator.grouping.text.genres import genre_of
 from aggregator.grouping.text.languages import detect, key_of
-from aggregator.grouping.text.terms import BREAKS, Term, host_of, path_words, terms_of, tokens
+from aggregator.grouping.text.terms import BREAKS, Term, path_words, site_name, terms_of, tokens
 from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
@@ -90,7 +90,7 @@ def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
         document.published,
         language,
         genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
-        key_of(host_of(document.url) or document.source),
+        key_of(site_name(document.url) or document.source),
         document.title[:_TITLE_LENGTH],
         document.url[:_URL_LENGTH],
         document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,

@@ -70,7 +70,7 @@ def _character_pairs(run: str) -> str:
     return " " + " ".join(run[at : at + 2] for at in range(max(len(run) - 1, 1))) + " "
 
 
-def host_of(url: str) -> str:
+def site_name(url: str) -> str:
     parts = _HOST_AND_PATH.match(url)
     return parts[1].lower() if parts else ""
 
