@@ -12,13 +12,14 @@ from aggregator.lazy import lazy
 from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, next_poll
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection
-from aggregator.store.feeds.merge import fold_double_subscriptions, move_subscriptions
 from aggregator.store.feeds.polling import FeedChanges, PollState, change_feed, poll_state_at
 
 if TYPE_CHECKING:
     from aggregator.polling import ingest
-else:  # most polls have nothing to store
+    from aggregator.store.feeds import merge
+else:  # most polls have nothing to store, and no feed that moved
     ingest = lazy("aggregator.polling.ingest")
+    merge = lazy("aggregator.store.feeds.merge")
 
 _MAX_VALIDATOR_LENGTH = 1000
 _MAX_ADDRESS_LENGTH = 2000
@@ -126,12 +127,12 @@ def _merge(
     now: datetime,
 ) -> int:
     """Both feeds first take in the same reply, so those who move neither miss an item nor get one twice."""
-    still_followed = fold_double_subscriptions(db, old.id, new.id)
+    still_followed = merge.fold_double_subscriptions(db, old.id, new.id)
     added = _store(db, settings, old, reply, parsed, now) if still_followed else 0
     added = max(added, _store(db, settings, new, reply, parsed, now))
     if reply.private:
         change_feed(db, new.id, {"allow_private": True})
-    move_subscriptions(db, old.id, new.id)
+    merge.move_subscriptions(db, old.id, new.id)
     return added
 
 
