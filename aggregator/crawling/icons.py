@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from aggregator.crawling.crawler import Crawler, SitePausedError
@@ -13,20 +12,10 @@ from aggregator.errors import AggregatorError, FetchError
 from aggregator.fetch.client import Fetcher, fetcher_for
 from aggregator.fetch.images import Image, image_in
 from aggregator.fetch.messages import Reply
-from aggregator.lazy import lazy
 from aggregator.pages.markup import parse_page, web_address
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import Publisher, icons_due, postpone_icon, save_icon
-
-if TYPE_CHECKING:
-    from aggregator.fetch.client import Fetcher, fetcher_for
-    from aggregator.pages.markup import parse_page, web_address
-else:  # the server looks for work here, and at rest does without httpx and lxml
-    fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
-    parse_page = lazy("aggregator.pages.markup:parse_page")
-    web_address = lazy("aggregator.pages.markup:web_address")
-
 
 KEPT_FOR = timedelta(days=30)
 RETRY_AFTER = timedelta(days=7)
@@ -57,10 +46,9 @@ def _find_icon(
     fetcher: Fetcher, crawler: Crawler, publisher: Publisher, stop: threading.Event
 ) -> Image | None:
     for url in _addresses(crawler, publisher):
+        request = publisher_request(publisher, url, _MAX_ICON_BYTES, _TIMEOUT_SECONDS)
         with suppress(FetchError):
-            return image_in(
-                fetcher.fetch(publisher_request(publisher, url, _MAX_ICON_BYTES, _TIMEOUT_SECONDS))
-            )
+            return image_in(fetcher.fetch(request))
         if stop.is_set():
             break
     return None

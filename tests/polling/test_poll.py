@@ -11,7 +11,7 @@ from aggregator.feeds import parsing
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
 from aggregator.library.editing import change_subscription, unsubscribe
-from aggregator.polling import ingest
+from aggregator.polling import ingest, parse_worker
 from aggregator.polling.poll import poll_feeds
 from aggregator.store.engine.leases import add_leases
 from aggregator.store.feeds.subscriptions import list_subscriptions
@@ -64,7 +64,7 @@ def world(database, settings, make):
 def parsed_urls(monkeypatch):
     urls, parse = [], parsing.parse_feed
     monkeypatch.setattr(
-        parsing, "parse_feed", lambda body, url, kind: urls.append(url) or parse(body, url, kind)
+        parse_worker, "parse_feed", lambda body, url, kind: urls.append(url) or parse(body, url, kind)
     )
     return urls
 
@@ -265,7 +265,7 @@ def test_folding_two_subscriptions_keeps_entries_stars_rules_and_counts(world):
 def test_a_parser_crash_stops_no_other_feed(world, monkeypatch):
     parse = parsing.parse_feed
     monkeypatch.setattr(
-        parsing, "parse_feed", lambda body, *rest: 1 / 0 if b"Bad" in body else parse(body, *rest)
+        parse_worker, "parse_feed", lambda body, *rest: 1 / 0 if b"Bad" in body else parse(body, *rest)
     )
     bad = world.follow("/bad", rss("Bad"))
     world.follow("/good", rss("Good"))
