@@ -38,4 +38,4 @@ def decode_text(data: bytes, content_type: str = "") -> str:
     # Left to guess among the Latin encodings, the library takes Western text for Central European.
     encodings = ["utf-8", *(labels or ["windows-1252", "latin-1"])]
     text = dammit.UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
-    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if text and "\r" in text else text or ""

@@ -74,6 +74,6 @@ def _panel(chart: Chart) -> leather.Chart:
         dashes = "5 3" if number >= len(_COLOURS) else None
         colour = _COLOURS[number % len(_COLOURS)]
         panel.add_line(curve, name=name or chart.y_label, stroke_color=colour, stroke_dasharray=dashes)
-    for name, point in chart.marks.items():
-        panel.add_dots([point], name=name, radius=5)
+    for colour, (name, point) in zip(_COLOURS[1:], chart.marks.items(), strict=False):
+        panel.add_dots([point], name=name, fill_color=colour, radius=5)
     return panel

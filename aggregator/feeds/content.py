@@ -20,12 +20,12 @@ _ICON_ADDRESS = re.compile(r"/emoji/|/smilies/|gravatar\.com/")
 def plain_text(clean_html: str) -> str:
     """One line for each paragraph."""
     if "<" not in clean_html:
-        return " ".join(unescape(clean_html).split())
+        return _single_spaced(unescape(clean_html))
     text = "".join(
         _SEPARATORS.get(str(element.tag), "") + ((element.text if event == "start" else element.tail) or "")
         for event, element in etree.iterwalk(_tree(clean_html), events=("start", "end"))
     )
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\0"))))
+    return "\n".join(filter(None, map(_single_spaced, filter(None, text.split("\0")))))
 
 
 def content_links(clean_html: str) -> tuple[Link, ...]:
@@ -33,7 +33,7 @@ def content_links(clean_html: str) -> tuple[Link, ...]:
     anchors: dict[str, str] = {}
     for link in _tree(clean_html).iter("a") if "<a " in clean_html else ():
         if (url := link.get("href", "")).startswith("http") and not anchors.get(url):
-            anchors[url] = " ".join("".join(link.itertext()).split())
+            anchors[url] = _single_spaced("".join(link.itertext()))
     return tuple(Link(url, anchor) for url, anchor in anchors.items())
 
 
@@ -44,6 +44,11 @@ def lead_image(clean_html: str) -> str:
         if (src := image.get("src", "")).startswith("http") and not (is_small or _ICON_ADDRESS.search(src)):
             return src
     return ""
+
+
+def _single_spaced(text: str) -> str:
+    # Most text is so already, and finding that out is quicker than splitting it.
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 def _tree(clean_html: str) -> etree._Element:

@@ -32,7 +32,7 @@ class DateReader:
         """The instant in UTC, which is also the zone assumed. None if it is unreadable or a placeholder."""
         if not text:
             return None
-        text = _ASIDES.sub("", " ".join(text.split())[:100]).replace(" IST", " +0530")  # India, not Israel
+        text = " ".join(text.split())[:100]
         with suppress(ValueError, OverflowError):
             moment = _standard(text) or self._written(text)
             if moment and moment.year > 1970:
@@ -42,6 +42,7 @@ class DateReader:
     def _written(self, text: str) -> datetime | None:
         if self._misses >= _MOST_MISSES or not re.search("[1-9]", text):
             return None
+        text = _ASIDES.sub("", text).replace(" IST", " +0530")  # India, not Israel
         digits = _ALL_DIGITS.search(text)
         if digits and digits[2] == ".":
             text = text.replace(digits[0], f"{digits[4]}-{digits[3]}-{digits[1]}")

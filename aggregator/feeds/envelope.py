@@ -28,6 +28,8 @@ def feed_markup(text: str) -> tuple[str, str]:
 
 
 def _last_end_tag(markup: str, name: str) -> int:
+    if (last := markup.rfind(f"</{name}>")) >= 0:
+        return last
     ends = re.finditer(rf"</(?i:{name})\s*(?:>|\Z)", markup)
     return max((found.start() for found in ends), default=-1)
 

@@ -28,7 +28,8 @@ def read_malformed(markup: str) -> RawFeed:
         # What one item leaves open swallows the next, so each is read alone.
         documents = [pieces[0], *(root + piece for piece in pieces[1:])]
         found["entries"] = [entry for document in documents for entry in _parse(document).entries]
-    if found.bozo and not found.entries and _ITEM_START.search(markup):
+    is_empty = not any(entry.get(name) for entry in found.entries for name in ("title", "links", "summary"))
+    if found.bozo and is_empty and _ITEM_START.search(markup):
         raise FeedError("The feed's XML is too broken to read.")
     head, is_atom = found.feed, found.get("version", "").startswith("atom")
     return RawFeed(

@@ -86,6 +86,8 @@ _make_safe = nh3.Cleaner(
 
 
 def sanitise(html: str, base_url: str) -> str:
+    if html.isprintable() and not ("<" in html or ">" in html or "&" in html):
+        return html.strip()  # most summaries are plain words
     # What a page shows without scripts is what a reader needs, often the only real image.
     html, has_noscript = _NOSCRIPT.subn("", without_controls(html))
     cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", html))

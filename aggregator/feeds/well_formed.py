@@ -40,13 +40,16 @@ class _Children:
 
     def _add(self, parent: Element) -> None:
         for child in parent:
-            name = _name(child)
+            name = _usual_name(child.tag, child.prefix)
             self.named[name].append(child)
             if name in ("media:group", "media:content"):
                 self._add(child)
 
     def all(self, *names: str) -> list[Element]:
-        return [child for name in names if name in self.named for child in self.named[name]]
+        found: list[Element] = []
+        for name in names:
+            found += self.named.get(name, ())
+        return found
 
     def text(self, *names: str) -> str:
         for name in names:
@@ -116,7 +119,7 @@ def _item(entry: Element, is_atom: bool) -> RawItem:
             for each in fields.all("enclosure") + [link for link in links if link.get("rel") == "enclosure"]
         ],
         media=[
-            RawMedia(*(each.get(name, "") for name in ("url", "type", "fileSize", "medium", "width")))
+            RawMedia(*[each.get(name, "") for name in ("url", "type", "fileSize", "medium", "width")])
             for each in fields.all("media:content")
         ],
         thumbnail=fields.attribute("media:thumbnail", "url") or fields.attribute("itunes:image", "href"),
@@ -124,7 +127,7 @@ def _item(entry: Element, is_atom: bool) -> RawItem:
 
 
 def _name(element: Element) -> str:
-    return _usual_name(str(element.tag), element.prefix)
+    return _usual_name(element.tag, element.prefix)
 
 
 @lru_cache(maxsize=1024)

@@ -182,6 +182,7 @@ REFUSED = {
     "JSON is broken or cut off": '{"version": "https://jsonfeed.org/version/1.1", "items": [{"id"',
     "not a JSON Feed": '{"error": "rate limit"}',
     "JSON nests too deep": '{"items":' + "[" * 100_000,
+    "too broken to read": rss(*["<title>A<description>B"] * 2),
     "nest more than 256": rss("<a>" * 300 + "</a>" * 300),
     "more than 10,000 items": rss(*["<title>A</title>"] * (limits.MAX_ITEMS + 1)),
     "entities expand": f'<!DOCTYPE rss [<!ENTITY e0 "{"ha" * 50}">{LAUGHS}]>' + rss("<title>&e6;</title>"),
