@@ -47,7 +47,8 @@ def resolve_references(text: str) -> str:
 
 def with_xml_references(markup: str) -> str:
     """Bare `&` and HTML's entities, as XML writes them."""
-    return _AMPERSAND.sub(lambda found: found[1] or escape(resolve_references(found[0])), markup)
+    escaped = _AMPERSAND.sub(lambda found: found[1] or escape(resolve_references(found[0])), markup)
+    return escaped.replace("\r", "&#13;")  # XML would take it for a line end
 
 
 def _characters(reference: str) -> str:

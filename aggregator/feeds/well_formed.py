@@ -40,7 +40,7 @@ class _Children:
 
     def _add(self, parent: Element) -> None:
         for child in parent:
-            name = _usual_name(child.tag, child.prefix)
+            name = _usual_name(str(child.tag), child.prefix)
             self.named[name].append(child)
             if name in ("media:group", "media:content"):
                 self._add(child)
@@ -127,7 +127,7 @@ def _item(entry: Element, is_atom: bool) -> RawItem:
 
 
 def _name(element: Element) -> str:
-    return _usual_name(element.tag, element.prefix)
+    return _usual_name(str(element.tag), element.prefix)
 
 
 @lru_cache(maxsize=1024)

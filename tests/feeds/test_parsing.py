@@ -213,7 +213,8 @@ FULL_ATOM = atom(
     "<content type='xhtml'><div xmlns='http://www.w3.org/1999/xhtml'>"
     "<p>1 &lt; 2<br/><img src='i.png'/></p></div></content>",
     "<title type='html'>&lt;i&gt;B&lt;/i&gt;</title><id>tag:2</id><media:group><media:title>B</media:title>"
-    "<media:thumbnail url='https://example.org/t.jpg'/><media:description>Notes</media:description></media:group>",
+    "<media:thumbnail url='https://example.org/t.jpg'/>"
+    "<media:description>A&#13;\nB</media:description></media:group>",
     attributes="xml:base='https://example.org/base/'",
 )
 
