@@ -12,7 +12,7 @@ from aggregator.digest.rendering import Letter, confirmation_message, digest_mes
 from aggregator.digest.schedule import next_due
 from aggregator.digest.selection import select_edition
 from aggregator.digest.signed_urls import Links, Purpose
-from aggregator.digest.smtp import send_mail
+from aggregator.digest.smtp import PERSON_WAITING, MailError, send_mail
 from aggregator.errors import InputError, NotFoundError
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User, get_user
@@ -47,13 +47,21 @@ def change_plan(db: Connection, user: User, plan: Plan, now: datetime) -> Digest
     return new
 
 
+def follow_time_zone(db: Connection, user: User, zone: str, now: datetime) -> None:
+    """For when `user` moves to `zone`. A digest that was given a zone of its own keeps it."""
+    digest = get_digest(db, user)
+    if digest.plan.time_zone == user.preferences.time_zone != zone:
+        digest = replace(digest, plan=replace(digest.plan, time_zone=zone))
+        save_digest(db, replace(digest, due_at=next_due(digest, now)))
+
+
 def send_test(database: Database, settings: Settings, links: Links, user: User, now: datetime) -> Digest:
     """Mail the next digest without counting it as sent; to an unconfirmed address, only the request."""
     sender = sender_of(settings.smtp)
     with database.write() as db:
         digest = get_digest(db, user)
         if not digest.plan.address:
-            raise InputError("Save an address first.")
+            raise InputError("Give an address first.")
         if not user.is_admin:
             save_digest(db, _rationed(digest, now))
     letter = Letter(digest, digest.plan.address, links, now, is_test=True)
@@ -63,7 +71,13 @@ def send_test(database: Database, settings: Settings, links: Links, user: User, 
         message, _ = digest_message(sender, letter, edition)
     else:
         message = confirmation_message(sender, letter)
-    send_mail(settings.smtp, letter.recipient, message)
+    try:
+        send_mail(settings.smtp, letter.recipient, message, PERSON_WAITING)
+    except MailError:
+        with database.write() as db:
+            digest = get_digest(db, user)
+            save_digest(db, replace(digest, requests=[at for at in digest.requests if at != now.timestamp()]))
+        raise
     return digest
 
 

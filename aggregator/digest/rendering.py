@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
+from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime, formataddr, make_msgid
@@ -20,7 +21,8 @@ from aggregator.store.outputs.digests import Digest
 
 MAX_BYTES = 98_000  # Gmail clips at about 100 KB, and servers add headers
 # Left to fold headers itself, `email` would break a long unsubscribe link into encoded words.
-_POLICY = SMTP.clone(refold_source="none", max_line_length=76)
+# Only an address can be left in UTF-8, having no other form.
+_POLICY = SMTP.clone(refold_source="none", max_line_length=76, utf8=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +81,19 @@ def _subject(letter: Letter, edition: Edition) -> str:
 
 def _message(sender: Sender, letter: Letter, subject: str) -> EmailMessage:
     message = EmailMessage(_POLICY)
-    message.set_raw("From", formataddr(sender))
+    message.set_raw("From", _from_header(sender))
     message.set_raw("To", letter.recipient)
     message.set_raw("Subject", Header(subject, header_name="Subject").encode())
     message.set_raw("Date", format_datetime(letter.local_time))
     message.set_raw("Message-ID", make_msgid(domain=sender.domain))
     message.set_raw("Auto-Submitted", "auto-generated")
     return message
+
+
+def _from_header(sender: Sender) -> str:
+    if sender.address.isascii():
+        return formataddr(sender)
+    return str(Address(sender.name, sender.address.rpartition("@")[0], sender.domain))
 
 
 def _render(template: str, **values: object) -> str:

@@ -1,5 +1,7 @@
 import re
+import subprocess
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -8,9 +10,10 @@ from aggregator.digest.sending import send_due_digests
 from aggregator.store.outputs.digests import get_digest
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.mail import text_of
+from tests.support.web import Client, serving
 
 PAGE = "/settings/digest"
-pytestmark = pytest.mark.sqlite_only
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.filterwarnings("ignore:Session.login_data")]
 
 FORM = {
     "enabled": "true",
@@ -19,6 +22,11 @@ FORM = {
     "time_zone": "Asia/Tokyo",
     "days": [0, 3],
 }
+
+
+@pytest.fixture
+def mailbox(strict_mailbox):
+    return strict_mailbox
 
 
 @pytest.fixture
@@ -116,6 +124,56 @@ def test_requests_to_strangers_are_rationed(site, make, mailbox):
     assert "Try again tomorrow" in pages[-1]
 
 
+def test_refused_mail_is_neither_counted_nor_said_to_be_sent(site, make, mailbox):
+    client = site.client(make.user("bob"))
+    mailbox.replies = ["451 Busy"] * REQUESTS_A_DAY
+
+    pages = [save(client, then_test=True).text for _ in range(REQUESTS_A_DAY + 1)]
+
+    assert "no mail was sent" in pages[0] and "mailed" not in pages[0]
+    assert "on its way" in pages[-1] and len(mailbox.accepted) == 1
+
+
+def test_no_next_digest_is_promised_without_a_mail_server(settings, database, make, mailbox):
+    make.user("alice", is_admin=True)
+    with serving(mailbox.used_by(settings, host=""), database) as site:
+        page = save(site.client()).text
+
+    assert "Not scheduled" in page and "Next:" not in page
+
+
+def test_both_addresses_may_be_accented(settings, database, make, mailbox):
+    make.user("alice", is_admin=True)
+    with serving(mailbox.used_by(settings, sender="Les Échos <rédaction@example.org>"), database) as site:
+        save(site.client(), address="zoë@example.org", then_test=True)
+
+    (sent,) = mailbox.offered
+    assert "From: Les Échos <rédaction@example.org>\r\nTo: zoë@example.org\r\n".encode() in sent
+
+
+@pytest.mark.parametrize(("own", "expected"), [("UTC", "Asia/Kolkata"), ("Asia/Tokyo", "Asia/Tokyo")])
+def test_zone_follows_the_users_unless_it_is_the_digests_own(site, own, expected):
+    client = site.client()
+    save(client, time_zone=own)
+
+    client.submit("/settings", time_zone="Asia/Kolkata", strictness="balanced", layout="list", theme="dark")
+
+    digest = digest_of(site, site.user)
+    assert digest.plan.time_zone == expected
+    assert digest.due_at.astimezone(ZoneInfo(expected)).strftime("%H:%M") == "06:30"
+
+
+def test_links_lead_to_the_port_that_serve_was_given(cli, make):
+    make.user(is_admin=True)
+    with subprocess.Popen([*cli.line, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://\S+", process.stderr.readline())[0]
+            with Client(url) as client:
+                assert f"{url}digest/unsubscribe/" in client.get(f"{PAGE}/preview").text
+        finally:
+            process.terminate()
+
+
 @pytest.mark.parametrize(
     "wrong",
     [{"address": "x"}, {"at": "25:00"}, {"time_zone": "../etc"}, {"days": []}, {"days": 7}, {"length": 0}],
@@ -125,14 +183,16 @@ def test_wrong_choice_is_refused(wrong, site):
     assert not digest_of(site, site.user).plan.enabled
 
 
-def test_pages_and_mail_suit_a_phone_in_the_dark(site, make, open_page):
+def test_pages_and_mail_suit_a_phone_in_the_dark(site, make, mailbox, open_page):
     feeds = [make.feed(site.user, folder=name) for name in ("News", "Arts")]
     make.story(site.user, *(make.item(feed, "Bridge" * 20, "Cars may cross.") for feed in feeds))
     page = open_page(site.url + PAGE, color_scheme="dark", **PHONE)
 
-    page.get_by_label("Address").fill("alice@example.org")
-    page.get_by_role("button", name="Save").click()
+    save(site.client(), address="old@example.org")
+    page.get_by_label("Address").fill("zoë@straße.example")
+    page.get_by_role("button", name="send a test").click()
     page.get_by_text("Next:").wait_for()
+    assert mailbox.recipients == [["zoë@xn--strae-oqa.example"]]
 
     for path in (PAGE, f"{PAGE}/preview", "/settings/outputs", "/api/v1/docs"):
         page.goto(site.url + path)

@@ -5,7 +5,7 @@ import trustme
 
 from aggregator.digest import smtp
 from aggregator.digest.addresses import clean_address
-from aggregator.digest.smtp import MailError, send_mail
+from aggregator.digest.smtp import UNATTENDED, MailError, Patience, send_mail
 from aggregator.errors import InputError
 from tests.support.mail import mail_server
 
@@ -25,9 +25,9 @@ def login(tmp_path):
     return {"ca_file": str(tmp_path / "ca.pem"), "username": "news", "password": "open sesame"}
 
 
-def failure(mailbox, settings, recipient="reader@example.org", **changes):
+def failure(mailbox, settings, recipient="reader@example.org", patience=UNATTENDED, **changes):
     with pytest.raises(MailError) as caught:
-        send_mail(mailbox.used_by(settings, **changes).smtp, recipient, MESSAGE)
+        send_mail(mailbox.used_by(settings, **changes).smtp, recipient, MESSAGE, patience)
     assert mailbox.accepted == []
     return caught.value
 
@@ -55,7 +55,7 @@ def test_certificate_of_another_authority_or_name_is_refused(security, certifica
     ("changes", "words"),
     [
         ({"password": "wrong guess"}, "refused the login"),
-        ({"password": "sésame"}, "ASCII"),
+        ({"password": "wrong guéss"}, "refused the login"),
         ({"ca_file": "/no/such.pem"}, "ca_file"),
         ({"security": "tls"}, "does not speak TLS"),
         ({"security": "none", "username": ""}, "530"),
@@ -80,14 +80,13 @@ def test_refusals_are_told_apart(mailbox, settings):
     assert "the address: 550" in str(failure(mailbox, settings, "nobody@example.org"))
 
 
-def test_absent_or_silent_server_is_temporary(mailbox, settings, monkeypatch):
-    monkeypatch.setattr(smtp, "TIMEOUT_SECONDS", 0.1)
+def test_absent_or_silent_server_is_temporary(mailbox, settings):
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         port = listener.getsockname()[1]
         assert failure(mailbox, settings, port=port).temporary
         listener.listen()
-        assert failure(mailbox, settings, port=port).temporary
+        assert failure(mailbox, settings, patience=Patience(0.1, 0.1), port=port).temporary
 
 
 @pytest.mark.parametrize(
@@ -99,6 +98,8 @@ def test_absent_or_silent_server_is_temporary(mailbox, settings, monkeypatch):
         "a@b.org\r\nBcc: c@d.org",
         "a b@c.org",
         "a@",
+        "a\u2028b@c.org",
+        "a\u202eb@c.org",
         "a@b..org",
         "a" * 300 + "@b.org",
     ],
@@ -110,3 +111,36 @@ def test_anything_but_one_address_is_refused(text):
 
 def test_address_is_tidied():
     assert clean_address(" Ann+news@Bücher.Example \n") == "Ann+news@xn--bcher-kva.example"
+    assert clean_address("a@Straße.example") == "a@xn--strae-oqa.example"
+    assert clean_address("jose\u0301@example.org") == "josé@example.org"
+
+
+def test_server_gets_longer_to_accept_a_message_than_to_answer_a_command(mailbox, settings):
+    mailbox.seconds_to_accept = 1.2
+
+    send_mail(mailbox.used_by(settings).smtp, "reader@example.org", MESSAGE, Patience(1, 60))
+
+    assert len(mailbox.accepted) == 1
+    assert UNATTENDED.opening >= 5 * 60 and UNATTENDED.message >= 10 * 60
+
+
+@pytest.mark.parametrize("lacking", ["PLAIN", "LOGIN"])
+def test_password_need_not_be_ascii(lacking, settings, login):
+    with mail_server("starttls", CERTIFICATE, "sésame", auth_exclude_mechanism=[lacking]) as mailbox:
+        send_mail(mailbox.used_by(settings, **login | {"password": "sésame"}).smtp, "a@example.org", MESSAGE)
+
+    assert mailbox.offered == [MESSAGE]
+
+
+def test_server_that_cannot_take_an_accented_mailbox_is_named_as_the_cause(mailbox, settings):
+    error = failure(mailbox, settings, "josé@example.org")
+
+    assert "SMTPUTF8" in str(error) and not error.temporary
+
+
+def test_starttls_on_the_port_for_tls_soon_gets_a_hint(settings, login, monkeypatch):
+    with mail_server("tls", CERTIFICATE) as mailbox:
+        monkeypatch.setattr(smtp, "TLS_PORT", mailbox.smtp.port)
+        monkeypatch.setattr(smtp, "_BRIEF_SECONDS", 0.1)
+
+        assert 'set smtp.security to "tls"' in str(failure(mailbox, settings, security="starttls", **login))

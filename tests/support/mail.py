@@ -4,9 +4,10 @@ import asyncio
 import ssl
 import threading
 from contextlib import contextmanager
-from email import message_from_bytes, policy
+from email import message_from_string, policy
 
 import pytest
+import trustme
 from aiosmtpd.smtp import SMTP, AuthResult
 
 from aggregator.settings import SmtpSettings
@@ -17,7 +18,7 @@ class Mailbox:
 
     def __init__(self):
         self.offered, self.accepted, self.recipients, self.replies = [], [], [], []
-        self.smtp = None
+        self.smtp, self.seconds_to_accept = None, 0
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address.startswith("nobody@"):
@@ -27,9 +28,10 @@ class Mailbox:
 
     async def handle_DATA(self, server, session, envelope):
         self.offered.append(envelope.content)
+        await asyncio.sleep(self.seconds_to_accept)
         if self.replies:
             return self.replies.pop(0)
-        self.accepted.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.accepted.append(message_from_string(envelope.content.decode(), policy=policy.default))
         self.recipients.append(envelope.rcpt_tos)
         return "250 OK"
 
@@ -42,7 +44,7 @@ def text_of(message, kind="plain"):
 
 
 @contextmanager
-def mail_server(security="none", certificate=None, password=None):
+def mail_server(security="none", certificate=None, password=None, **options):
     """`certificate` is one of trustme's. With a `password`, the user "news" must log in."""
     mailbox, loop, tls = Mailbox(), asyncio.new_event_loop(), None
     if certificate:
@@ -62,6 +64,7 @@ def mail_server(security="none", certificate=None, password=None):
             auth_required=bool(password),
             auth_require_tls=security == "starttls",
             loop=loop,
+            **options,
         )
 
     listening = loop.create_server(session, "127.0.0.1", 0, ssl=tls if security == "tls" else None)
@@ -91,4 +94,17 @@ async def _close(server):
 @pytest.fixture
 def mailbox():
     with mail_server() as mailbox:
+        yield mailbox
+
+
+@pytest.fixture
+def strict_mailbox(tmp_path):
+    """Like a provider's server, it demands STARTTLS and a login."""
+    authority, password = trustme.CA(), "sésame ouvre-toi"
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    with mail_server(
+        "starttls", authority.issue_cert("127.0.0.1"), password, enable_SMTPUTF8=True
+    ) as mailbox:
+        login = {"username": "news", "password": password, "ca_file": str(tmp_path / "ca.pem")}
+        mailbox.smtp = SmtpSettings(**dict(mailbox.smtp) | login)
         yield mailbox

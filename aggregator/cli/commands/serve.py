@@ -35,6 +35,9 @@ def serve(
                 "Set one first with: aggregator users password"
             )
     with listen(host, settings.server.port if port is None else port) as listener:
+        # Links in a digest are made from the settings.
+        address = settings.server.model_copy(update={"host": host, "port": listener.getsockname()[1]})
+        settings = settings.model_copy(update={"server": address})
         scheduler = Scheduler(database, settings, TASKS)
         server = build_server(create_app(settings, database, scheduler.stalled_jobs))
         # Once it has shut down, uvicorn raises the signal again for whichever handler it found.
@@ -42,5 +45,5 @@ def serve(
             signal.signal(stop, server.handle_exit)
         with scheduler:
             name = f"[{host}]" if ":" in host else host
-            say(f"Aggregator is at http://{name}:{listener.getsockname()[1]}/")
+            say(f"Aggregator is at http://{name}:{address.port}/")
             server.run([listener])

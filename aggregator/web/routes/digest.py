@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.digest import choices
+from aggregator.digest.addresses import can_send
 from aggregator.digest.rendering import Letter, digest_html
 from aggregator.digest.selection import select_edition
 from aggregator.digest.signed_urls import Links, Purpose
@@ -38,6 +39,7 @@ class PlanForm(BaseModel):
     folders: list[int] = []
     length: int = Field(ge=MIN_LENGTH, le=MAX_LENGTH)
     mark_read: bool = False
+    then_test: bool = False
 
     def plan(self) -> Plan:
         return Plan(
@@ -72,7 +74,7 @@ def show(request: Request, user: Reader, database: AppDatabase, settings: AppSet
         folders=folders,
         time_zones=time_zones(),
         lengths=(MIN_LENGTH, MAX_LENGTH),
-        can_send=bool(settings.smtp.host and settings.smtp.sender),
+        can_send=can_send(settings.smtp),
         has_public_url=bool(settings.server.public_url),
     )
 
@@ -90,7 +92,7 @@ def save(
         old = get_digest(db, user)
         new = choices.change_plan(db, user, form.plan(), utc_now())
     is_news = (new.plan.address, new.plan.enabled) != (old.plan.address, old.plan.enabled)
-    if is_news and new.plan.enabled and not new.is_confirmed:
+    if form.then_test or (is_news and new.plan.enabled and not new.is_confirmed):
         return test(request, user, database, settings, links)
     return redirect(request, PAGE, "Saved.")
 
@@ -102,7 +104,7 @@ def test(
     try:
         digest = choices.send_test(database, settings, links, user, utc_now())
     except (MailError, InputError) as error:
-        return redirect(request, PAGE, str(error), failed=True)
+        return redirect(request, PAGE, f"Your choices are saved, but no mail was sent. {error}", failed=True)
     what = "A test" if digest.is_confirmed else "A link to confirm the address"
     return redirect(request, PAGE, f"{what} is on its way to {digest.plan.address}.")
 

@@ -6,6 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
+from aggregator.clock import utc_now
+from aggregator.digest.choices import follow_time_zone
 from aggregator.store.accounts.users import save_preferences
 from aggregator.values import Strictness
 from aggregator.values.preferences import Layout, Theme
@@ -54,6 +56,7 @@ def change_preferences(
     )
     with database.write() as db:
         save_preferences(db, user.id, new)
+        follow_time_zone(db, user, time_zone, utc_now())
     regrouping = (old.grouping, old.strictness) != (grouping, strictness)
     return redirect(
         request, "/settings", "Saved. Your stories are being regrouped." if regrouping else "Saved."
