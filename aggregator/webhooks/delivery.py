@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from threading import Event
 
-from aggregator.errors import FetchError, InputError, NotFoundError
+from aggregator.errors import InputError, NotFoundError
 from aggregator.processes.leases import leased
 from aggregator.reading.rule_engine import matching
 from aggregator.settings import Settings
@@ -15,7 +15,8 @@ from aggregator.store.outputs import webhooks
 from aggregator.store.outputs.new_entries import entry_ids_after, grouped_up_to
 from aggregator.store.outputs.webhooks import Call, Webhook, get_webhook, update_webhook
 from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
-from aggregator.webhooks.messages import post, story_body
+from aggregator.webhooks.calling import earliest_call, make_call
+from aggregator.webhooks.messages import story_body
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, 1440))
 MAX_WAITING = 1000  # calls; later entries are looked at when there is room again
@@ -43,7 +44,7 @@ def call_webhooks(database: Database, settings: Settings, now: datetime, stop: E
             for call in calls:
                 # Receivers refuse a stale timestamp, and earlier calls may have been slow.
                 moment = now + timedelta(seconds=time.monotonic() - started)
-                succeeded = _make_call(database, settings, owner, webhook, call, moment)
+                succeeded = _attempt(database, settings, owner, webhook, call, moment)
                 if not succeeded or stop.is_set() or time.monotonic() > turn_ends:
                     break
 
@@ -63,9 +64,9 @@ def _queue_new_stories(database: Database, user_id: int, webhook_id: int, now: d
     members = [entry.id for story in stories for entry in (*story.entries, *story.hidden)]
     late = [entry.id for entry in arrived if entry.story_id in announced]
     with database.write() as db:
-        get_webhook(db, user_id, webhook_id)
+        due_at = earliest_call(get_webhook(db, user_id, webhook_id), now)
         webhooks.remember_announced(db, webhook_id, members + late)
-        webhooks.add_calls(db, webhook_id, [story_body(story, now) for story in stories], now)
+        webhooks.add_calls(db, webhook_id, [story_body(story, now) for story in stories], due_at)
         update_webhook(db, webhook_id, seen_up_to=arrived[-1].id, problem=problem)
 
 
@@ -79,21 +80,14 @@ def _matching_stories(
     return [story for story in stories if not story.muted and not story.late]
 
 
-def _make_call(
+def _attempt(
     database: Database, settings: Settings, owner: User, webhook: Webhook, call: Call, now: datetime
 ) -> bool:
-    try:
-        post(database, settings, owner, webhook, call.message_id, call.body, now)
-    except FetchError as error:
-        with database.write() as db:
-            if call.attempts < len(RETRY_DELAYS):
-                webhooks.retry_call(db, call, now + RETRY_DELAYS[call.attempts])
-            else:
-                webhooks.drop_call(db, call)
-            webhooks.hold_calls(db, webhook.id, now + RETRY_DELAYS[0])
-            update_webhook(db, webhook.id, problem=str(error))
-        return False
+    problem = make_call(database, settings, owner, webhook, call.message_id, call.body, now)
     with database.write() as db:
-        webhooks.drop_call(db, call)
-        update_webhook(db, webhook.id, delivered_at=now, problem="")
-    return True
+        if problem and call.attempts < len(RETRY_DELAYS):
+            earliest = earliest_call(get_webhook(db, owner.id, webhook.id), now)
+            webhooks.retry_call(db, call, max(earliest, now + RETRY_DELAYS[call.attempts]))
+        else:
+            webhooks.drop_call(db, call)
+    return not problem

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from aggregator.clock import iso_time
-from aggregator.fetch.messages import Request
+from aggregator.fetch.messages import Reply, Request
 from aggregator.lazy import lazy
 from aggregator.library.access import may_fetch_private
 from aggregator.reading.source_names import public_name
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 else:  # the server at rest does without httpx
     fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
 
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 30  # the specification advises 15 to 30
 
 
 def story_body(story: Story, now: datetime) -> str:
@@ -53,8 +53,7 @@ def post(
     message_id: str,
     body: str,
     now: datetime,
-) -> None:
-    """Raises FetchError unless the receiver answers with a 2xx status."""
+) -> Reply:
     timestamp = str(int(now.timestamp()))
     key = b64decode(webhook.secret.removeprefix("whsec_"))
     signature = b64encode(hmac.digest(key, f"{message_id}.{timestamp}.{body}".encode(), "sha256")).decode()
@@ -71,4 +70,4 @@ def post(
         body=body.encode(),
         timeout=TIMEOUT_SECONDS,
     )
-    fetcher_for(settings, database.locks).fetch(request).require_success()
+    return fetcher_for(settings, database.locks).fetch(request)

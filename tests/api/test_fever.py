@@ -102,3 +102,13 @@ def test_marking_feeds_and_groups(site, app, make):
     ]:
         app.fever(f"mark={kind}&as=read&id={key}&before={int(NOON.timestamp())}")
         assert app.unread() == left
+
+
+def test_after_a_rename_the_name_that_fever_still_needs_is_told(site, cli):
+    app, old = App(site), site.user.name
+
+    said = cli("users", "rename", old, "newcomer")
+
+    assert app.fever()["auth"] == 1
+    assert f"still sign in as {old}" in said.stdout + said.stderr
+    assert f"still <code>{old}</code>" in site.client().get("/settings/apps").text

@@ -6,9 +6,12 @@ import standardwebhooks
 
 from aggregator.clock import utc_now
 from aggregator.search.rules import Condition, Field
+from aggregator.settings import FetchSettings
 from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.webhooks import create_webhook, list_webhooks
+from aggregator.webhooks.calling import send_ping
 from aggregator.webhooks.delivery import RETRY_DELAYS, call_webhooks
+from aggregator.webhooks.messages import TIMEOUT_SECONDS
 from tests.support.http import Server, in_turn, reply
 from tests.support.web import serving
 
@@ -97,6 +100,60 @@ def test_call_is_given_up_in_the_end(database, settings, make, alice, receiver):
         call_webhooks(database, settings, utc_now() + timedelta(days=days))
 
     assert len(receiver.requests) == len(RETRY_DELAYS) + 1
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_retry_after_holds_back_later_stories_too(database, settings, make, alice, receiver, status):
+    receiver.add("/hook", in_turn(reply(status=status, headers={"Retry-After": "7200"}), reply(status=200)))
+    hook_up(database, alice, receiver)
+    feed, now, calls = make.feed(alice), utc_now(), []
+
+    for minutes in (0, 119, 122):
+        make.item(feed)
+        call_webhooks(database, settings, now + timedelta(minutes=minutes))
+        calls.append(len(receiver.requests))
+
+    assert calls == [1, 1, 4]
+
+
+def test_gone_receiver_is_left_alone_until_a_test_succeeds(database, settings, make, alice, receiver):
+    receiver.add("/hook", in_turn(reply(status=410), reply(status=200)))
+    webhook, feed = hook_up(database, alice, receiver), make.feed(alice)
+    for days in range(3):
+        make.item(feed), make.item(feed)
+        call_webhooks(database, settings, utc_now() + timedelta(days=days))
+    assert len(receiver.requests) == 1 and "410" in state(database, alice).problem
+
+    assert send_ping(database, settings, alice, webhook.id, utc_now()) == ""
+    make.item(feed, "Back again")
+    call_webhooks(database, settings, utc_now())
+
+    assert [verified(webhook, seen)["data"]["title"] for seen in receiver.requests[2:]] == ["Back again"]
+
+
+def test_receiver_gets_as_long_as_the_specification_advises(database, settings, alice, receiver):
+    def slowly(exchange):
+        exchange.pause(0.3)
+        exchange.send(200)
+
+    receiver.add("/hook", slowly)
+    hasty = settings.model_copy(update={"fetch": FetchSettings(timeout_seconds=0.1)})
+
+    assert send_ping(database, hasty, alice, hook_up(database, alice, receiver).id, utc_now()) == ""
+    assert 15 <= TIMEOUT_SECONDS <= 30
+
+
+def test_page_tells_how_the_last_call_went(database, settings, make, alice, receiver):
+    receiver.add("/hook", in_turn(reply(status=500), reply(status=200)))
+    webhook = hook_up(database, alice, receiver)
+    make.item(make.feed(alice))
+    call_webhooks(database, settings, utc_now())
+    with serving(settings, database) as site:
+        failing = site.client().get("/settings/outputs").text
+        mended = site.client().submit(f"/settings/outputs/webhooks/{webhook.id}/test", follow=True).text
+
+    assert "<dd>Failed " in failing and "<dd>Failed " not in mended
+    assert "None yet" not in failing + mended
 
 
 def test_only_an_administrator_reaches_a_private_address(database, settings, make, receiver):

@@ -75,7 +75,12 @@ def rename(
     user = call.user(name)
     with call.database.write() as db:
         management.rename_user(db, user.id, new_name)
+        former = sorted(
+            {each.fever_name for each in app_passwords.list_app_passwords(db, user.id)} - {new_name}
+        )
     say(f"{user.name} is now {new_name}.")
+    if former:
+        say(f"Fever apps must still sign in as {' or '.join(former)}, until they get a new app password.")
 
 
 @app.command()

@@ -23,6 +23,7 @@ _LENGTH = 24
 class AppPassword:
     id: int
     name: str
+    fever_name: str
     every_item: bool
     created_at: datetime
     used_at: datetime | None
@@ -50,6 +51,7 @@ def create_app_password(
             name=name,
             digest=token_digest(password),
             fever_digest=token_digest(fever_key(user.name, password)),
+            fever_name=user.name,
             every_item=every_item,
             created_at=now,
         )
@@ -74,7 +76,7 @@ def touch_app_password(db: Connection, password_id: int, now: datetime) -> None:
 
 
 def list_app_passwords(db: Connection, user_id: int) -> list[AppPassword]:
-    statement = select(*app_passwords.c["id", "name", "every_item", "created_at", "used_at"])
+    statement = select(*app_passwords.c["id", "name", "fever_name", "every_item", "created_at", "used_at"])
     rows = db.execute(statement.filter_by(user_id=user_id).order_by(app_passwords.c.id))
     return [AppPassword(*row) for row in rows]
 

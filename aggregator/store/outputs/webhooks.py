@@ -27,6 +27,9 @@ class Webhook(NamedTuple):
     seen_up_to: int
     delivered_at: datetime | None
     problem: str
+    failed_at: datetime | None
+    held_until: datetime | None
+    gone: bool
     waiting: int  # calls
 
     @property
@@ -85,7 +88,7 @@ def webhooks_with_work(db: Connection, now: datetime) -> list[tuple[int, int]]:
     """As (user, webhook)."""
     later = exists().where(entries.c.user_id == webhooks.c.user_id, entries.c.id > webhooks.c.seen_up_to)
     due = exists().where(_OWN_CALLS, webhook_calls.c.due_at <= now)
-    every = select(webhooks.c.user_id, webhooks.c.id)
+    every = select(webhooks.c.user_id, webhooks.c.id).where(~webhooks.c.gone)
     return [(user_id, key) for user_id, key in db.execute(union(every.where(later), every.where(due)))]
 
 
@@ -114,10 +117,10 @@ def new_message_id() -> str:
     return f"msg_{secrets.token_hex(16)}"
 
 
-def add_calls(db: Connection, webhook_id: int, bodies: Sequence[str], now: datetime) -> None:
+def add_calls(db: Connection, webhook_id: int, bodies: Sequence[str], due_at: datetime) -> None:
     if bodies:
         rows = [{"message_id": new_message_id(), "body": body} for body in bodies]
-        db.execute(insert(webhook_calls).values(webhook_id=webhook_id, attempts=0, due_at=now), rows)
+        db.execute(insert(webhook_calls).values(webhook_id=webhook_id, attempts=0, due_at=due_at), rows)
 
 
 def due_calls(db: Connection, webhook_id: int, now: datetime, limit: int) -> list[Call]:
@@ -128,6 +131,10 @@ def due_calls(db: Connection, webhook_id: int, now: datetime, limit: int) -> lis
 
 def drop_call(db: Connection, call: Call) -> None:
     db.execute(delete(webhook_calls).filter_by(id=call.id))
+
+
+def drop_calls(db: Connection, webhook_id: int) -> None:
+    db.execute(delete(webhook_calls).filter_by(webhook_id=webhook_id))
 
 
 def retry_call(db: Connection, call: Call, at: datetime) -> None:

@@ -38,6 +38,9 @@ webhooks = Table(
     Column("seen_up_to", Id, nullable=False),  # entries up to this one have been checked
     Column("delivered_at", Time),
     Column("problem", Text, nullable=False),
+    Column("failed_at", Time),  # null unless the last call failed
+    Column("held_until", Time),  # after a failure, no call is made before this
+    Column("gone", Boolean, nullable=False, default=False),  # the receiver answered 410
     sqlite_autoincrement=True,
 )
 

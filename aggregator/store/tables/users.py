@@ -36,6 +36,7 @@ app_passwords = Table(
     Column("name", Text, nullable=False),
     Column("digest", Text, nullable=False, unique=True),
     Column("fever_digest", Text, nullable=False, unique=True),
+    Column("fever_name", Text, nullable=False),  # the user's name as it is hashed in that digest
     Column("every_item", Boolean, nullable=False),
     Column("created_at", Time, nullable=False),
     Column("used_at", Time),

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
-from aggregator.errors import FetchError
 from aggregator.reading.publishing import publish_view
 from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
@@ -19,7 +18,7 @@ from aggregator.store.reading.tags import list_tags
 from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
 from aggregator.webhooks.adding import add_webhook
-from aggregator.webhooks.messages import ping_body, post
+from aggregator.webhooks.calling import send_ping
 
 PAGE = "/settings/outputs"
 
@@ -82,12 +81,8 @@ def new_webhook(
 def test_webhook(
     request: Request, user: Reader, database: AppDatabase, settings: AppSettings, webhook_id: int
 ) -> Response:
-    with database.read() as db:
-        webhook, now = webhooks.get_webhook(db, user.id, webhook_id), utc_now()
-    try:
-        post(database, settings, user, webhook, webhooks.new_message_id(), ping_body(now), now)
-    except FetchError as error:
-        return redirect(request, PAGE, f"The test failed. {error}", failed=True)
+    if problem := send_ping(database, settings, user, webhook_id, utc_now()):
+        return redirect(request, PAGE, f"The test failed. {problem}", failed=True)
     return redirect(request, PAGE, "The receiver accepted the test.")
 
 
