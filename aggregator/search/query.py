@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from aggregator.errors import InputError
 from aggregator.search.terms import Term, terms_for
+from aggregator.search.words import fold
 
 MAX_QUERY_LENGTH = 500
 STATES = ("unread", "read", "starred", "muted")
@@ -63,3 +65,21 @@ def parse_query(text: str) -> Query:
             query.required.append(terms)
         follows_words, follows_or = bool(terms) and not negated, False
     return query
+
+
+def names_tag(text: str, tag: str) -> bool:
+    return any(_is_tag(part, tag) for part in _PART.finditer(text.translate(_QUOTES)))
+
+
+def with_tag_renamed(text: str, old: str, new: str) -> str:
+    def rewrite(part: re.Match[str]) -> str:
+        return f'{part[1]}tag:"{new}"' if _is_tag(part, old) else part[0]
+
+    renamed = _PART.sub(rewrite, text.translate(_QUOTES))
+    if not names_tag(renamed, new) or len(renamed) > MAX_QUERY_LENGTH:
+        raise InputError(f"The search “{text}” uses this tag, and could not use it under that name.")
+    return renamed
+
+
+def _is_tag(part: re.Match[str], tag: str) -> bool:
+    return (part[2] or "").lower() == "tag" and fold(part[3] or part[4] or "") == fold(tag)

@@ -1,6 +1,6 @@
 """Lists of stories, paged by position so that marking one never skips or repeats another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple, Self
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, fun
 from aggregator.errors import InputError
 from aggregator.store.engine.batches import MAX_ID, possible_id
 from aggregator.store.reading.stories import Story, load_stories
+from aggregator.store.reading.tags import find_tag
 from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, entries, entry_tags
 from aggregator.store.tables.subscriptions import subscriptions
@@ -56,6 +57,8 @@ class Page(NamedTuple):
 def list_stories(
     db: Connection, user_id: int, view: View, after: Cursor | None = None, limit: int = PAGE_SIZE
 ) -> Page:
+    if view.tag is not None:
+        view = replace(view, tag=find_tag(db, user_id, view.tag) or view.tag)
     start = {"at": after.at, "story": after.story_id} if after else {}
     found = list(map(Cursor._make, db.execute(_positions(user_id, view, bool(after), limit + 1), start)))
     stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from aggregator.errors import InputError
 from aggregator.library.editing import unsubscribe
+from aggregator.reading.tagging import set_story_tags
 from aggregator.search.query import parse_query
 from aggregator.store.items.items import update_items
 from aggregator.store.items.search_index import look_up
@@ -13,7 +14,7 @@ from aggregator.store.reading import search as search_module
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories, star_entries
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.stories import get_entry, get_story
-from aggregator.store.reading.tags import TagCount, add_tag, list_tags, set_story_tags, tags_of
+from aggregator.store.reading.tags import TagCount, add_tag, list_tags, tags_of
 from aggregator.values import FeedItem
 from tests.support.factory import NOON
 

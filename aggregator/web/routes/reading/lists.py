@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.errors import NotFoundError
+from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import get_subscription
@@ -107,11 +108,8 @@ def history(page: ListPage, database: AppDatabase) -> Response:
 @router.get("/tags/{tag:path}")
 def tagged(tag: str, page: ListPage, database: AppDatabase) -> Response:
     with database.read() as db:
-        navigation = load_navigation(db, page.user.id)
-        if tag not in (each.name for each in navigation.tags):
-            raise NotFoundError("No story has this tag.")
-        listing = Listing(View("all", tag=tag), tag, f"/tags/{quote(tag)}")
-        return page.draw(db, listing, navigation=navigation)
+        name = existing_tag(db, page.user.id, tag)
+        return page.draw(db, Listing(View("all", tag=name), name, f"/tags/{quote(name)}"))
 
 
 @router.get("/folders/{folder_id:int}")

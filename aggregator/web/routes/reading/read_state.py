@@ -1,4 +1,4 @@
-"""Marking stories read, starred, muted and tagged. A page's script is answered in JSON."""
+"""Marking stories read, starred and muted. A page's script is answered in JSON."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -15,7 +15,6 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
-from aggregator.store.reading.tags import set_story_tags
 from aggregator.store.reading.views import View, count_arrivals
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import unread_counts
@@ -117,20 +116,6 @@ def undo_marking(
     with database.write() as db:
         count = read_state.undo_marking(db, user.id, marked)
     return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} unread again.")
-
-
-@router.post("/stories/{story_id}/tags")
-def tag_story(
-    story_id: int,
-    request: Request,
-    user: Reader,
-    database: AppDatabase,
-    back: Back,
-    tags: Annotated[str, Form(max_length=2000)] = "",
-) -> Response:
-    with database.write() as db:
-        set_story_tags(db, user.id, get_story(db, user.id, story_id), tags.split(","))
-    return redirect(request, back)
 
 
 def _offer_undo(request: Request, back: str, count: int, now: datetime) -> Response:
