@@ -21,13 +21,8 @@ WeightsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file
 _ENCODED_AT_ONCE = 512
 
 
-def sentence_model_folder(settings: Settings) -> Path:
-    chosen = settings.grouping.model_folder
-    return Path(chosen).expanduser() if chosen else model_folder(settings.data_dir)
-
-
 def sentence_vectors(settings: Settings, news: NewsFile) -> dict[int, bytes]:
-    encoder = load_encoder(sentence_model_folder(settings))
+    encoder = load_encoder(model_folder(settings))
     texts = [lead(document) for document in news.documents]
     vectors: list[bytes] = []
     with progress(f"Embedding {news.name}") as report:

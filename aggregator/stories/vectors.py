@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from pathlib import Path
 from threading import Event
 from zlib import crc32
 
@@ -22,8 +21,7 @@ def vectors_for(
     database: Database, settings: Settings, item_ids: Collection[int], changed: Collection[int], stop: Event
 ) -> dict[int, bytes]:
     """A vector for each item, unless stopped. Those of `changed` items are checked against their text."""
-    chosen = settings.grouping.model_folder
-    folder = Path(chosen).expanduser() if chosen else model_folder(settings.data_dir)
+    folder = model_folder(settings)
     encoder = _encoder(folder)
     with database.read() as db:
         known = load_vectors(db, item_ids)

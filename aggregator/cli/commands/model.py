@@ -1,10 +1,9 @@
 import typer
 
 from aggregator.cli.invocation import invocation, new_app
-from aggregator.cli.news_files import sentence_model_folder
 from aggregator.cli.output import say
 from aggregator.errors import FetchError, InputError
-from aggregator.stories.sentence_model import FILES, MISSING_EXTRA, MODEL, load_encoder
+from aggregator.stories.sentence_model import FILES, MISSING_EXTRA, MODEL, load_encoder, model_folder
 
 app = new_app("The sentence model of the embeddings method.")
 
@@ -22,7 +21,7 @@ def download(context: typer.Context) -> None:
     except ImportError as error:
         raise InputError(MISSING_EXTRA) from error
 
-    folder = sentence_model_folder(invocation(context).settings)
+    folder = model_folder(invocation(context).settings)
     for name in FILES:
         try:
             hf_hub_download(MODEL, name, local_dir=folder)
