@@ -7,13 +7,13 @@ import typer
 
 from aggregator.cli.output import progress
 from aggregator.evaluation.labelled import NewsFile
-from aggregator.evaluation.replay import polls, replay
+from aggregator.evaluation.replay import Reader, polls, replay
 from aggregator.grouping.scoring.model import Model, load_model, shipped_model
 from aggregator.grouping.text.profiles import lead
 from aggregator.settings import Settings
 from aggregator.stories.sentence_model import load_encoder, model_folder
 from aggregator.textfiles import decode_text, read_file
-from aggregator.values import Method, Pair
+from aggregator.values import Method
 
 MethodOption = Annotated[Method | None, typer.Option(help="By default, the one in the settings.")]
 WeightsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file that `fit` wrote.")]
@@ -37,13 +37,17 @@ def chosen_model(settings: Settings, weights: Path | None) -> Model:
     return load_model(decode_text(read_file(Path(path).expanduser(), 1))) if path else shipped_model()
 
 
-def scored_pairs(
-    settings: Settings, news: NewsFile, method: Method | None, weights: Path | None
-) -> list[Pair]:
+def replay_file(
+    settings: Settings, news: NewsFile, method: Method | None, weights: Path | None, *readers: Reader
+) -> None:
     method, model = method or settings.grouping.method, chosen_model(settings, weights)
     vectors = sentence_vectors(settings, news) if method is Method.EMBEDDINGS else None
-    batches = polls(news.documents)
-    with progress(f"Scoring {news.name}") as report:
-        return replay(
-            batches, method, vectors=vectors, model=model, report=lambda n: report(n, len(news.ids))
+    with progress(f"Grouping {news.name}") as report:
+        replay(
+            polls(news.documents),
+            method,
+            vectors=vectors,
+            model=model,
+            readers=readers,
+            report=lambda done: report(done, len(news.ids)),
         )

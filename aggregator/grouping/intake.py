@@ -32,12 +32,24 @@ class Batch:
     revisited: list[int]  # scored before, in a window of half the size or less
     profiles: dict[int, Profile]  # of the whole window
     copies: Copies
+    spare: set[int]  # copies of an article that has very many. They are neither scored nor counted.
+
+    def window(self) -> dict[int, Profile]:
+        return {key: profile for key, profile in self.profiles.items() if key not in self.spare}
+
+    def scored_among(self, key: int) -> int:
+        return 0 if key in self.spare else len(self.profiles)
 
     def pairs(self, method: Method, vectors: Mapping[int, bytes] | None, model: Model | None) -> list[Pair]:
         """These replace every earlier pair of the taken and revisited items, except copies."""
-        new = [self.profiles[key] for key in (*self.taken, *self.revisited)]
-        window = list(self.profiles.values())
+        new = [self.profiles[key] for key in (*self.taken, *self.revisited) if key not in self.spare]
+        window = list(self.window().values())
         return score_batch(new, window, method, copies=self.copies.pairs, vectors=vectors, model=model)
+
+    def changed(self, pairs: Iterable[Pair]) -> set[int]:
+        """The items around which stories must be formed again."""
+        renewed = {*self.taken, *self.revisited}
+        return renewed.union(*(ends for p in pairs if renewed.isdisjoint(ends := (p.first, p.second))))
 
 
 def take_batch(archive: Archive, waiting: Mapping[int, datetime]) -> Batch:
@@ -63,7 +75,8 @@ def take_batch(archive: Archive, waiting: Mapping[int, datetime]) -> Batch:
         profiles[profile.id], keys[profile.id] = profile, own_keys
     copies = match_copies(archive, keys)
     profiles.update((profile.id, profile) for profile in archive.scored_profiles(scored))
-    return Batch(taken, list(outgrown), profiles, copies)
+    spare = copies.spare | {key for key, (_, among) in scored.items() if among == 0}
+    return Batch(taken, list(outgrown), profiles, copies, spare)
 
 
 def earlier(time: datetime, span: timedelta) -> datetime:

@@ -15,6 +15,7 @@ from aggregator.store.reading.stories import Entry, current_story_ids, get_entry
 from aggregator.stories.forming import form_around
 
 _EXPORTED_CHARACTERS = 2000
+_FORMER_STORY = -1  # no present story has this id
 
 
 class Described(NamedTuple):
@@ -54,7 +55,10 @@ def undo(db: Connection, user_id: int, correction_id: int) -> int:
     for correction in list_corrections(db, user_id):
         if correction.id == correction_id:
             delete_correction(db, correction)
-            form_around(db, user_id, correction.first + correction.second)
+            # A merged side has its own story back, and a separated entry the one that it left.
+            moved = correction.second if correction.together else correction.first
+            story = _FORMER_STORY if correction.together else get_story(db, user_id, correction.second[0]).id
+            form_around(db, user_id, correction.first + correction.second, dict.fromkeys(moved, story))
             return correction.first[0]
     raise NotFoundError("There is no such correction. It may have been undone already.")
 

@@ -49,7 +49,7 @@ class Encoder:
         words = np.concatenate([self._words[token : token + 1] for token in tokens])
         [[states]] = self._session.run(None, {"words": (words + self._places[: len(tokens)])[None]})
         vector: NDArray[np.float32] = states.mean(axis=0)
-        return np.round(vector * 127 / np.abs(vector).max()).astype(np.int8).tobytes()
+        return bytes(np.round(vector * 127 / np.abs(vector).max()).astype(np.int8))
 
 
 class _Graph:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.documents import Document
-from aggregator.grouping.linkage import JOINING
+from aggregator.grouping.linkage import COPIES, JOINING
 from aggregator.lazy import lazy
 from aggregator.store.engine.database import Connection
 from aggregator.store.grouping.corrections import list_corrections
@@ -16,7 +16,7 @@ from aggregator.store.grouping.members import members_by_item, members_by_story
 from aggregator.store.grouping.pairs import pairs_among, pairs_touching
 from aggregator.store.reading.stories import Entry, Story, load_stories
 from aggregator.stories.documents import load_documents
-from aggregator.stories.forming import between_entries, latest_rulings
+from aggregator.stories.plans import between_entries, latest_rulings
 from aggregator.values import Pair, PairKind
 
 if TYPE_CHECKING:
@@ -115,7 +115,8 @@ def _why_it_leads(story: Story) -> str:
 def _ties(db: Connection, story: Story) -> Ties:
     members = {member.item_id: member for member in members_by_story(db, story.lead.user_id, [story.id])}
     found: dict[tuple[int, int], _Tie] = {}
-    for pair in between_entries(pairs_among(db, members), members):
+    copies = [pair for pair in pairs_touching(db, members) if pair.kind in COPIES]  # some with others' items
+    for pair in between_entries([*copies, *pairs_among(db, members)], members):
         if pair.kind is not PairKind.APART:
             found[pair.first, pair.second] = _Tie(
                 pair.score if pair.kind is PairKind.REPORT else _COPY_STRENGTH, pair
@@ -150,6 +151,8 @@ def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) 
         return Reason(
             Label.SAME_ADDRESS, f"It leads to the same article as the item from {other.source}.", other.id
         )
+    if cause.kind is PairKind.SAME_TEXT and not cause.evidence:
+        return Reason(Label.SAME_TEXT, f"It and the item from {other.source} copy one article.", other.id)
     if cause.kind is PairKind.SAME_TEXT:
         resemblance, containment = checks.text_overlap(cause)
         if resemblance >= checks.MIN_RESEMBLANCE:
@@ -157,5 +160,8 @@ def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) 
         else:
             sentence = f"This or the item from {other.source} is an excerpt of the other ({containment:.0%})."
         return Reason(Label.SAME_TEXT, sentence, other.id)
+    if not cause.evidence:  # none is kept for a score too low to join two items
+        sentence = f"It scores only {cause.score:.2f} with the item from {other.source}, but "
+        return Reason(Label.REPORT, sentence + "it fitted the story as a whole when it was placed.", other.id)
     explanation = explain(replace(cause, first=first.id, second=second.id), first, second)
     return Reason(Label.REPORT, explanation.sentence, other.id, explanation)

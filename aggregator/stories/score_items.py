@@ -1,9 +1,10 @@
 """One batch of waiting items to stored pairs.
 
-All computing happens outside write transactions. One last transaction stores the pairs and takes the
-items off the queue; whatever was written before it is harmless to write again.
+All computing happens outside write transactions. An item's pairs are stored in the transaction that takes it
+off the queue; whatever was written before that is harmless to write again.
 """
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from aggregator.store.grouping.fingerprints import add_url_rules, replace_finger
 from aggregator.store.grouping.members import queue_items_for_forming
 from aggregator.store.grouping.pairs import delete_pairs, save_pairs
 from aggregator.stories.archive import StoredArchive
+from aggregator.stories.forming import PAUSE_SECONDS
 from aggregator.stories.vectors import vectors_for
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
@@ -32,6 +34,7 @@ _USUAL_BATCH = 10_000
 MAX_BATCH = 100_000
 _MAX_EMBEDDED_BATCH = 1000
 _ITEMS_PER_WRITE = 2000
+_ROWS_PER_WRITE = 8000  # of items and their pairs
 # Feeds deliver items late, so a profile is kept for longer than one window behind the newest item.
 _PROFILES_KEPT = WINDOW + timedelta(days=2)
 _MAX_WEIGHTS_MEGABYTES = 20
@@ -83,8 +86,8 @@ def score_next_batch(database: Database, settings: Settings, stop: Event, cores:
             turn.keep_until = queue[len(batch.taken)].published_at + WINDOW
         vectors = None
         if method is Method.EMBEDDINGS:
-            vectors = vectors_for(database, settings, batch.profiles, set(batch.taken), stop)
-            if len(vectors) < len(batch.profiles):  # stopped, or an item was deleted meanwhile
+            vectors = vectors_for(database, settings, window := batch.window(), set(batch.taken), stop)
+            if len(vectors) < len(window):  # stopped, or an item was deleted meanwhile
                 return 0
         turn.check_stop()
         pairs = batch.pairs(method, vectors, model)
@@ -103,10 +106,10 @@ def _own_model(settings: Settings) -> Model | None:
 
 
 def _save_indexes(turn: _Turn, batch: Batch, uncached: list[int]) -> None:
-    size, keys = len(batch.profiles), batch.copies.keys
+    keys = batch.copies.keys
     for ids in batches(sorted({*batch.taken, *uncached}), _ITEMS_PER_WRITE):
         recent = [batch.profiles[key] for key in ids if turn.keeps(batch.profiles[key])]
-        packed = [scoring.StoredProfile(each.id, each.published, size, pack(each)) for each in recent]
+        packed = [scoring.StoredProfile(p.id, p.published, batch.scored_among(p.id), pack(p)) for p in recent]
         with turn.write() as db:
             present = scoring.revisions(db, ids)
             scoring.replace_profiles(db, [each for each in packed if each.item_id in present])
@@ -114,24 +117,38 @@ def _save_indexes(turn: _Turn, batch: Batch, uncached: list[int]) -> None:
 
 
 def _finish(turn: _Turn, batch: Batch, pairs: list[Pair], revisions: Mapping[int, int]) -> int:
-    renewed = {*batch.taken, *batch.revisited}
-    affected = {
-        end
-        for p in pairs
-        if p.first not in renewed and p.second not in renewed
-        for end in (p.first, p.second)
-    }
-    with turn.write() as db:
-        present = scoring.revisions(db, renewed.union(*((pair.first, pair.second) for pair in pairs)))
-        # An item that was edited meanwhile stays in the queue.
-        done = [key for key in batch.taken if present.get(key) == revisions[key]]
-        scoring.mark_scored(db, done)
-        scoring.note_window_size(db, batch.revisited, len(batch.profiles))
-        delete_pairs(db, done, keep_copies=False)
-        delete_pairs(db, batch.revisited, keep_copies=True)
-        save_pairs(db, [pair for pair in pairs if pair.first in present and pair.second in present])
-        queue_items_for_forming(db, renewed | affected)
-        add_url_rules(db, {(rule.host, rule.part.value, rule.name) for rule in batch.copies.rules})
-        scoring.drop_profiles(db, after=turn.keep_until, before=turn.keep_since)
-        scoring.count_batch(db)
-    return len(done)
+    count, revisited = 0, set(batch.revisited)
+    unqueued = batch.changed(pairs).difference(batch.taken, revisited)
+    for number, (ids, own) in enumerate(_parts([*batch.revisited, *batch.taken], pairs)):
+        time.sleep(PAUSE_SECONDS if number else 0)
+        with turn.write() as db:
+            present = scoring.revisions(db, ids.union(*((pair.first, pair.second) for pair in own)))
+            # An item that was edited meanwhile stays in the queue.
+            done = [key for key in ids - revisited if present.get(key) == revisions[key]]
+            scoring.mark_scored(db, done)
+            scoring.note_window_size(db, ids & revisited, len(batch.profiles))
+            delete_pairs(db, done, keep_copies=False)
+            delete_pairs(db, ids & revisited, keep_copies=True)
+            save_pairs(db, [pair for pair in own if pair.first in present and pair.second in present])
+            queue_items_for_forming(db, ids if number else ids | unqueued)
+            if not number:
+                add_url_rules(db, {(rule.host, rule.part.value, rule.name) for rule in batch.copies.rules})
+                scoring.drop_profiles(db, after=turn.keep_until, before=turn.keep_since)
+            scoring.count_batch(db)
+        turn.number += 1
+        count += len(done)
+    return count
+
+
+def _parts(ids: list[int], pairs: list[Pair]) -> Iterator[tuple[set[int], list[Pair]]]:
+    """Each pair goes with the later of its items, so that after any part the rest are like new arrivals."""
+    places = {key: place for place, key in enumerate(ids)}
+    own: list[list[Pair]] = [[] for _ in ids]
+    for pair in pairs:
+        own[max(places.get(pair.first, 0), places.get(pair.second, 0))].append(pair)
+    start, rows = 0, 0
+    for end, its_pairs in enumerate(own, 1):
+        rows += 1 + len(its_pairs)
+        if rows >= _ROWS_PER_WRITE or end == len(ids):
+            yield set(ids[start:end]), [pair for each in own[start:end] for pair in each]
+            start, rows = end, 0

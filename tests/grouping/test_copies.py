@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aggregator.grouping.copies.checks import text_overlap
-from aggregator.grouping.copies.finding import MAX_HOLDERS, CopyIndex, fingerprints
+from aggregator.grouping.copies.finding import MAX_HOLDERS, PAIRS_OF_A_SPARE, CopyIndex, fingerprints
 from aggregator.grouping.documents import Document
 from aggregator.values import Link
 
@@ -140,7 +140,8 @@ def test_site_rule_is_learned_from_copies_and_then_finds_items_without_text():
 
 def test_work_for_one_article_in_very_many_feeds_is_bounded():
     found = CopyIndex().add([item(n, url="https://example.org/2026/strike") for n in range(150)])
-    assert sum(pair.second == 149 for pair in found) == MAX_HOLDERS
+    assert sum(pair.second == MAX_HOLDERS - 1 for pair in found) == MAX_HOLDERS - 1
+    assert sum(pair.second == 149 for pair in found) == PAIRS_OF_A_SPARE
 
 
 def test_fingerprints_never_change_because_they_are_stored():

@@ -5,11 +5,12 @@ import typer
 
 from aggregator.cli.charts import Chart, PlotOption, save_charts, text_chart
 from aggregator.cli.invocation import JsonOption, invocation, new_app
-from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
+from aggregator.cli.news_files import MethodOption, WeightsOption, replay_file
 from aggregator.cli.output import print_json, print_table, say
 from aggregator.evaluation.labelled import read_news_file
 from aggregator.evaluation.quality import quality
-from aggregator.grouping.linkage import THRESHOLDS, form_stories_at
+from aggregator.evaluation.replay import Reader
+from aggregator.grouping.linkage import THRESHOLDS
 
 app = new_app()
 
@@ -29,13 +30,9 @@ def evaluate(
     news = read_news_file(file, labelled=True)
     if len(set(news.stories)) == len(news.stories):
         say("No two items have the same story label, so recall means nothing here.")
-    pairs = scored_pairs(invocation(context).settings, news, method, weights)
-    found = {
-        threshold: quality(
-            form_stories_at(range(len(news.ids)), pairs, threshold), news.stories, news.subjects
-        )
-        for threshold in sorted({*_CURVE, *THRESHOLDS.values()})
-    }
+    readers = {threshold: Reader(threshold) for threshold in sorted({*_CURVE, *THRESHOLDS.values()})}
+    replay_file(invocation(context).settings, news, method, weights, *readers.values())
+    found = {at: quality(reader.stories(), news.stories, news.subjects) for at, reader in readers.items()}
     marks = {strictness.value: found[threshold] for strictness, threshold in THRESHOLDS.items()}
     curve = [(at.recall, at.precision) for at in found.values()]
     marked = {name: (at.recall, at.precision) for name, at in marks.items()}

@@ -4,10 +4,11 @@ from typing import Annotated
 import typer
 
 from aggregator.cli.invocation import invocation, new_app
-from aggregator.cli.news_files import MethodOption, WeightsOption, scored_pairs
+from aggregator.cli.news_files import MethodOption, WeightsOption, replay_file
 from aggregator.cli.output import print_json
 from aggregator.evaluation.labelled import read_news_file
-from aggregator.grouping.linkage import form_stories
+from aggregator.evaluation.replay import Reader
+from aggregator.grouping.linkage import THRESHOLDS
 from aggregator.values import Strictness
 
 app = new_app()
@@ -23,11 +24,7 @@ def group(
 ) -> None:
     """Group a file of items into stories, as polling would. Needs no database."""
     news = read_news_file(file)
-    pairs = scored_pairs(invocation(context).settings, news, method, weights)
-    stories = {
-        member: story[0]
-        for story in form_stories(range(len(news.ids)), pairs, strictness)
-        for member in story
-    }
+    reader = Reader(THRESHOLDS[strictness])
+    replay_file(invocation(context).settings, news, method, weights, reader)
     for position, item_id in enumerate(news.ids):
-        print_json({"id": item_id, "story": news.ids[stories[position]]})
+        print_json({"id": item_id, "story": news.ids[reader.story_of[position]]})

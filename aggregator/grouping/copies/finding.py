@@ -23,6 +23,7 @@ from aggregator.grouping.urls import canonical_url
 from aggregator.values import Pair, PairKind
 
 MAX_HOLDERS = 64  # items indexed under one fingerprint; later ones are still compared with these
+PAIRS_OF_A_SPARE = 4  # one of those later ones needs no more, and no scores: its copies speak for it
 _BOILERPLATE_AT = 3  # items of one feed under one text fingerprint
 
 
@@ -39,6 +40,7 @@ class Copies(NamedTuple):
     pairs: list[Pair]
     keys: dict[int, set[int]]  # to index each new item under
     rules: set[UrlRule]  # learned from these copies
+    spare: set[int]
 
 
 def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
@@ -57,12 +59,12 @@ def match_copies(archive: CopyArchive, keys: Mapping[int, set[int]]) -> Copies:
     buckets = _admit(keys, archive.holders_of(set().union(*keys.values())))
     shared = {key: ids for key, ids in buckets.items() if len(ids) > 1}
     documents = {document.id: document for document in archive.documents(set().union(*shared.values()))}
-    pairs = _find_copies(keys, shared, documents, archive.rules)
+    pairs, spare = _find_copies(keys, shared, documents, archive.rules)
     indexed = dict(keys)
     for key, ids in shared.items():
         for item_id in indexed.keys() & ids[MAX_HOLDERS:]:
             indexed[item_id] = indexed[item_id] - {key}
-    return Copies(pairs, indexed, _learn_rules(pairs, documents, archive))
+    return Copies(pairs, indexed, _learn_rules(pairs, documents, archive), spare)
 
 
 def _admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
@@ -81,26 +83,33 @@ def _find_copies(
     shared: Mapping[int, Sequence[int]],
     documents: Mapping[int, Document],
     rules: RulesByHost,
-) -> list[Pair]:
+) -> tuple[list[Pair], set[int]]:
+    """The copies that involve a new item, and the spare ones among those items."""
     candidates = {each: Candidate(document, rules) for each, document in documents.items()}
     addresses = {_address_key(address): address for each in candidates.values() for address in each.addresses}
+    wanted = {each: PAIRS_OF_A_SPARE for ids in shared.values() for each in ids[MAX_HOLDERS:]}
     found: dict[tuple[int, int], Pair] = {}
-    by_text: set[tuple[int, int]] = set()
-    for key, ids in shared.items():
-        if key in addresses:
-            reused = _is_reused([documents[each] for each in ids[:MAX_HOLDERS]])
-            for a, b in _pairings(ids, new):
-                if pair := same_address(candidates[a], candidates[b], addresses[key], reused=reused):
-                    found[a, b] = pair
-        else:
-            uses = Counter(documents[each].source for each in ids)
-            by_text.update(
-                _pairings([each for each in ids if uses[documents[each].source] < _BOILERPLATE_AT], new)
-            )
-    for a, b in by_text - found.keys():
-        if pair := same_text(candidates[a], candidates[b]):
-            found[a, b] = pair
-    return [found[ids] for ids in sorted(found)]
+    unlike: set[tuple[int, int]] = set()
+    for key, ids in sorted(shared.items(), key=lambda bucket: (bucket[0] not in addresses, bucket[0])):
+        address = addresses.get(key)
+        reused = bool(address) and _is_reused([documents[each] for each in ids[:MAX_HOLDERS]])
+        uses = Counter(documents[each].source for each in ids)
+        usable = [each for each in ids if address or uses[documents[each].source] < _BOILERPLATE_AT]
+        for later, holders in _earlier_holders(usable, new):
+            for holder in holders:
+                ends = min(holder, later), max(holder, later)
+                if wanted.get(later) == 0:
+                    break
+                if ends in found or ends in unlike:
+                    continue
+                a, b = candidates[ends[0]], candidates[ends[1]]
+                if pair := same_address(a, b, address, reused=reused) if address else same_text(a, b):
+                    found[ends] = pair
+                    if later in wanted:
+                        wanted[later] -= 1
+                elif not address:
+                    unlike.add(ends)
+    return [found[ids] for ids in sorted(found)], {each for each, left in wanted.items() if not left}
 
 
 def _learn_rules(copies: list[Pair], documents: Mapping[int, Document], archive: CopyArchive) -> set[UrlRule]:
@@ -155,10 +164,14 @@ def _address_key(address: str) -> int:
     return exact_key(b"//" + address.encode(errors="replace"))
 
 
-def _pairings(ids: Sequence[int], new: Collection[int]) -> Iterator[tuple[int, int]]:
+def _earlier_holders(ids: list[int], new: Collection[int]) -> Iterator[tuple[int, list[int]]]:
+    """All spare copies meet at the first two. The rest take turns, so that losing those parts nothing."""
     for position, later in enumerate(ids):
         if later in new:
-            yield from ((min(each, later), max(each, later)) for each in ids[: min(position, MAX_HOLDERS)])
+            end = min(position, MAX_HOLDERS)
+            first, rest = ids[: min(end, 2)], ids[2:end]
+            turn = position % (len(rest) or 1)
+            yield later, first + rest[turn:] + rest[:turn]
 
 
 def _is_reused(holders: Sequence[Document]) -> bool:

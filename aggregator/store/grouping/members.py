@@ -1,12 +1,12 @@
 """The queue of entries to place in stories, and the entries around them."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from aggregator.store.engine.batches import id_batches
-from aggregator.store.items.entries import queue_for_forming
 from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
@@ -16,12 +16,14 @@ class Member(NamedTuple):
     id: int
     item_id: int
     story_id: int
+    subscription_id: int
+    held: bool
+    read_at: datetime | None
+    muted: bool
     grouping: str  # its subscription's FeedGrouping
 
 
-_MEMBERS = select(entries.c.id, entries.c.item_id, entries.c.story_id, subscriptions.c.grouping).join_from(
-    entries, subscriptions
-)
+_MEMBERS = select(*entries.c[Member._fields[:-1]], subscriptions.c.grouping).join_from(entries, subscriptions)
 _IS_SCORED = select(items.c.scored).where(items.c.id == entries.c.item_id).scalar_subquery()
 
 
@@ -37,12 +39,18 @@ def unplaced_entries(db: Connection, user_id: int, up_to: int, limit: int) -> li
 
 def queue_items_for_forming(db: Connection, item_ids: Iterable[int]) -> None:
     for batch in id_batches(item_ids):
-        queue_for_forming(db, entries.c.item_id.in_(batch))
+        db.execute(update(entries).where(entries.c.item_id.in_(batch), entries.c.linked).values(linked=False))
 
 
 def mark_placed(db: Connection, entry_ids: Iterable[int]) -> None:
     for batch in id_batches(entry_ids):
-        db.execute(update(entries).where(entries.c.id.in_(batch)).values(linked=True))
+        db.execute(update(entries).where(entries.c.id.in_(batch)).values(linked=True, held=True))
+
+
+def keep_read(db: Connection, entry_ids: Iterable[int]) -> None:
+    """Each alone: the reader has not opened it, so it must not silence a story that it joins."""
+    for batch in id_batches(entry_ids):
+        db.execute(update(entries).where(entries.c.id.in_(batch)).values(skipped=True))
 
 
 def members_by_id(db: Connection, user_id: int, entry_ids: Iterable[int]) -> list[Member]:

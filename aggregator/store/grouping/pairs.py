@@ -27,6 +27,15 @@ def pairs_touching(db: Connection, item_ids: Iterable[int]) -> list[Pair]:
     return list(found.values())
 
 
+def copies_of(db: Connection, item_ids: Iterable[int]) -> set[int]:
+    return {
+        key
+        for batch in id_batches(item_ids)
+        for end, other in ((pairs.c.first, pairs.c.second), (pairs.c.second, pairs.c.first))
+        for key in db.scalars(select(other).where(end.in_(batch), pairs.c.kind.in_(COPIES)))
+    }
+
+
 def pairs_among(db: Connection, item_ids: Collection[int]) -> list[Pair]:
     """The pairs with both ends among the items, with their evidence."""
     return [

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal_colu
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.engine.counters import take_ids
+from aggregator.store.tables.entries import entries
 from aggregator.store.tables.items import counters, items
 from aggregator.store.tables.pairs import item_profiles, item_vectors, pairs
 
@@ -116,6 +117,9 @@ def mark_scored(db: Connection, item_ids: Iterable[int]) -> None:
 def queue_all_for_scoring(db: Connection, since: datetime | None) -> None:
     chosen = true() if since is None else items.c.published_at >= since
     db.execute(update(items).where(chosen).values(scored=False, revision=items.c.revision + 1))
+    db.execute(
+        update(entries).where(entries.c.item_id.in_(select(items.c.id).where(chosen))).values(held=False)
+    )
 
 
 def batches_scored(db: Connection) -> int:

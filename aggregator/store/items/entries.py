@@ -51,7 +51,8 @@ def deliver(
 
 
 def queue_for_forming(db: Connection, condition: ColumnElement[bool]) -> None:
-    db.execute(update(entries).where(condition, entries.c.linked).values(linked=False))
+    """They will be placed as if they had never been shown."""
+    db.execute(update(entries).where(condition).values(linked=False, held=False))
 
 
 def assign_stories(db: Connection, user_id: int, stories: Iterable[Mapping[int, Placement]]) -> None:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     literal_column,
+    true,
 )
 
 from aggregator.store.tables.base import Id, Time, belongs_to, metadata
@@ -40,11 +41,13 @@ entries = Table(
     Column("read_at", Time),
     Column("starred_at", Time),
     Column("muted", Boolean, nullable=False, default=False),  # silences its whole story
-    # Set by rules. They concern this entry alone: another source can still bring the story up.
+    # Set by rules, or on parting from a read story. They concern this entry alone:
+    # another source can still bring the story up.
     Column("skipped", Boolean, nullable=False, default=False),
     Column("hidden", Boolean, nullable=False, default=False),
     # Set by grouping.
-    Column("linked", Boolean, nullable=False, default=False),
+    Column("linked", Boolean, nullable=False, default=False),  # false while it waits to be placed
+    Column("held", Boolean, nullable=False, default=False, server_default=true()),  # in its present story
     Column("story_id", Id, nullable=False, index=True),  # the story's lowest entry id
     Column("centrality", Float, nullable=False, default=0.0),
     Column("is_copy", Boolean, nullable=False, default=False),  # of an earlier entry in the story
