@@ -25,5 +25,9 @@ class LastingFetchError(FetchError):
     """Asking again soon would give the same answer."""
 
 
+class BusyError(FetchError):
+    """The server asks to be left alone for now."""
+
+
 class FeedError(AggregatorError):
     """A reply is not a usable feed."""

@@ -2,55 +2,34 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, timedelta
-from enum import Enum, auto
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
 
-from aggregator.background.failures import Failures
+from aggregator.background.failures import FAILURES_WHEN_STALLED, Failures
+from aggregator.background.turns import Task, Turn
 from aggregator.clock import utc_now
-from aggregator.processes.children import run_in_child
-from aggregator.processes.jobs import Job
 from aggregator.settings import Settings
-from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.database import Database
 
-FAILURES_WHEN_STALLED = 3
 _LONGEST_PAUSE = timedelta(minutes=1)
 _HEARTBEAT = timedelta(seconds=2)
 _SILENCE_WHEN_DEAD = timedelta(seconds=30)
 
 
-class Load(Enum):
-    """How much a job has to do."""
+class _Every(BaseTrigger):  # type: ignore[misc]
+    """APScheduler's own interval would list every tick that was missed when the clock leaps ahead."""
 
-    NONE = auto()
-    LIGHT = auto()  # done in a thread of this process
-    HEAVY = auto()  # done in a child process
+    def __init__(self, interval: timedelta) -> None:
+        self._interval = interval
 
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    """`run` does whatever is due, returns soon after its event is set, and is safe in two processes.
-
-    `load` is asked first, at every tick, so it must be cheap.
-    """
-
-    name: str
-    every: timedelta
-    run: Job
-    load: Callable[[Connection, Settings], Load] = lambda db, settings: Load.LIGHT
-
-    def perform(self, database: Database, settings: Settings, stop: threading.Event) -> None:
-        with database.read() as db:
-            load = self.load(db, settings)
-        if load is Load.HEAVY:
-            run_in_child(self.run, settings, stop)
-        elif load is Load.LIGHT:
-            self.run(database, settings, stop)
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + self._interval
 
 
 class Scheduler:
@@ -58,7 +37,8 @@ class Scheduler:
         self._database, self._settings = database, settings
         self._stop = threading.Event()
         self._failures = Failures()
-        self._beat_at = utc_now()
+        self._beat_at = time.monotonic()
+        self._watcher = threading.Thread(target=self._watch_clock, name="clock", daemon=True)
         # A job that outlasts its interval is normal here, and APScheduler warns of every tick it skips.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self._ticker = BackgroundScheduler(
@@ -66,34 +46,45 @@ class Scheduler:
             executors={"default": ThreadPoolExecutor(len(tasks) + 1)},
             job_defaults={"coalesce": True, "misfire_grace_time": None},
         )
-        self._ticker.add_job(self._beat, "interval", seconds=_HEARTBEAT.total_seconds())
+        self._ticker.add_job(self._beat, _Every(_HEARTBEAT))
         for task in tasks:
-            seconds = task.every.total_seconds()
-            self._ticker.add_job(self._run, "interval", [task], seconds=seconds, next_run_time=utc_now())
+            self._ticker.add_job(self._run, _Every(task.every), [task], next_run_time=utc_now())
 
     def __enter__(self) -> Self:
         self._ticker.start()
+        self._watcher.start()
         return self
 
     def __exit__(self, *_failure: object) -> None:
-        self._stop.set()
+        self.stop()
+        self._watcher.join()
         self._ticker.shutdown(wait=True)
 
+    def stop(self) -> None:
+        """Tell the jobs to end, without waiting for them."""
+        self._stop.set()
+
     def stalled_jobs(self) -> list[str]:
-        stalled = [name for name, count in list(self._failures.items()) if count >= FAILURES_WHEN_STALLED]
-        if not self._ticker.running or utc_now() - self._beat_at > _SILENCE_WHEN_DEAD:
+        stalled = self._failures.stalled()
+        if not self._ticker.running or time.monotonic() - self._beat_at > _SILENCE_WHEN_DEAD.total_seconds():
             stalled.append("scheduler")
         return stalled
 
     def _beat(self) -> None:
-        self._beat_at = utc_now()
+        self._beat_at = time.monotonic()
+
+    def _watch_clock(self) -> None:
+        """APScheduler would wait until a clock that was put back had caught up."""
+        while not self._stop.wait(_HEARTBEAT.total_seconds()):
+            for job in self._ticker.get_jobs():
+                if job.next_run_time > job.trigger.get_next_fire_time(None, utc_now()):
+                    job.modify(next_run_time=utc_now())
 
     def _run(self, task: Task) -> None:
+        if self._stop.is_set():
+            return
         try:
-            task.perform(self._database, self._settings, self._stop)
-        except Exception as error:
-            self._failures.note(task.name, error)
+            self._failures.watch(task.name, Turn(task, self._database, self._settings), self._stop)
+        except Exception:
             if self._failures[task.name] >= FAILURES_WHEN_STALLED:  # each try may cost a process
                 self._stop.wait(min(task.every * self._failures[task.name], _LONGEST_PAUSE).total_seconds())
-        else:
-            self._failures.forget(task.name)

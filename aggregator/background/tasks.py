@@ -6,10 +6,11 @@ A job is imported when it runs, so that the server holds only what its own threa
 from collections.abc import Callable
 from datetime import timedelta
 
-from aggregator.background.scheduler import Load, Task
+from aggregator.background.turns import USUAL_DEADLINE, Load, Task
 from aggregator.clock import utc_now
 from aggregator.crawling.page_choice import worth_visiting
 from aggregator.discovery.visit_limits import visits_possible
+from aggregator.polling.holds import feeds_let_through
 from aggregator.processes.jobs import NamedJob
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
@@ -29,11 +30,13 @@ _FEW_ITEMS = 200
 # Grouping waits for a large poll, and the link graph for grouping, but no longer than this.
 # That keeps memory down and batches large.
 _PATIENCE = timedelta(minutes=1)
+# These can have much honest work: a first import, a year's retention, a mail server's long waits.
+_LONG_DEADLINES = dict.fromkeys(("poll", "group", "digest", "prune"), timedelta(hours=1))
 
 
 def _poll_load(db: Connection, _settings: Settings) -> Load:
     now = utc_now()
-    due = sum(feed.retry_at is None or feed.retry_at <= now for feed in feeds_to_poll(db, now))
+    due = len(feeds_let_through(db, feeds_to_poll(db, now), now))
     return Load.HEAVY if due > _FEW_FEEDS else Load.LIGHT if due else Load.NONE
 
 
@@ -76,7 +79,8 @@ def _visits_load(db: Connection, settings: Settings) -> Load:
 
 
 def _task(name: str, every: timedelta, function: str, load: Callable[[Connection, Settings], Load]) -> Task:
-    return Task(name, every, NamedJob(f"aggregator.{function}"), load)
+    deadline = _LONG_DEADLINES.get(name, USUAL_DEADLINE)
+    return Task(name, every, NamedJob(f"aggregator.{function}"), load, deadline)
 
 
 # The names are stored with queued jobs, so they never change.
@@ -90,4 +94,10 @@ TASKS = (
     _task("webhooks", timedelta(seconds=5), "webhooks.delivery:call_webhooks", _webhooks_load),
     _task("discover", timedelta(minutes=1), "discovery.visits:visit_suggested_sites", _visits_load),
     _task("prune", timedelta(hours=6), "library.prune:prune", lambda db, settings: Load.HEAVY),
+    _task(
+        "clock",
+        timedelta(minutes=1),
+        "background.wrong_times:correct_stored_times",
+        lambda db, settings: Load.LIGHT,
+    ),
 )

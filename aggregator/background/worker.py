@@ -6,6 +6,7 @@ no digest, and the next poll job goes to a worker that is not polling yet.
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,7 +21,7 @@ from procrastinate.jobs import Status
 from procrastinate.manager import JobManager
 
 from aggregator.background.failures import Failures
-from aggregator.background.scheduler import Task
+from aggregator.background.turns import Task, Turn
 from aggregator.errors import StorageError
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
@@ -32,6 +33,7 @@ SILENCE_WHEN_DEAD = timedelta(seconds=30)
 _UPKEEP_EVERY = timedelta(seconds=10)
 _FAILED_JOBS_KEPT_HOURS = 24
 _MOST_SECONDS_BETWEEN_LOOKS = 5
+_LEAST_LEAP_SECONDS = 10
 
 
 class Worker:
@@ -54,18 +56,27 @@ class Worker:
         asyncio.get_running_loop().set_exception_handler(self._note_stray_error)
         try:
             await self._connector.open_async()
-            lanes = [
-                asyncio.create_task(self._lane(task.name, task.every, partial(self._do, task, stop), stop))
-                for task in self._tasks
-            ]
-            upkeep = partial(_tend_queue, JobManager(self._connector))
-            lanes.append(asyncio.create_task(self._lane("upkeep", _UPKEEP_EVERY, upkeep, stop)))
-            await asyncio.to_thread(stop.wait)
-            for lane in lanes:
-                lane.cancel()  # Procrastinate then waits for the lane's job
-            await asyncio.wait(lanes)
+            while not stop.is_set():
+                await self._run_lanes(stop)
         finally:
             await self._connector.close_async()
+
+    async def _run_lanes(self, stop: Event) -> None:
+        """Until `stop`, or until the clock is set: Procrastinate would wait for it, or replay every tick."""
+        offset, end = _clock_offset(), Event()
+        lanes = [
+            asyncio.create_task(self._lane(task.name, task.every, partial(self._do, task, end), end))
+            for task in self._tasks
+        ]
+        lanes.append(asyncio.create_task(self._lane("upkeep", _UPKEEP_EVERY, self._keep_up, end)))
+        while not await asyncio.to_thread(stop.wait, 1):
+            offset, before = _clock_offset(), offset
+            if abs(offset - before) > _LEAST_LEAP_SECONDS:
+                break
+        end.set()
+        for lane in lanes:
+            lane.cancel()  # Procrastinate then waits for the lane's job
+        await asyncio.wait(lanes)
 
     def _note_stray_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         """Procrastinate leaves unclaimed the error of a job that ends while the database is away."""
@@ -75,7 +86,16 @@ class Worker:
             loop.default_exception_handler(context)
 
     async def _do(self, task: Task, stop: Event) -> None:
-        await asyncio.wrap_future(self._threads.submit(task.perform, self._database, self._settings, stop))
+        turn = Turn(task, self._database, self._settings)
+        await asyncio.wrap_future(self._threads.submit(self._failures.watch, task.name, turn, stop))
+
+    async def _keep_up(self) -> None:
+        try:
+            await _tend_queue(JobManager(self._connector))
+        except Exception as error:
+            self._failures.note("upkeep", _in_plain_words(error))
+            raise
+        self._failures.forget("upkeep")
 
     async def _lane(
         self, name: str, every: timedelta, work: Callable[[], Awaitable[None]], stop: Event
@@ -87,12 +107,7 @@ class Worker:
         @app.task(name=name, queue=name, queueing_lock=name)
         async def job(timestamp: int) -> None:
             self._failures.forget("queue")
-            try:
-                await work()
-            except Exception as error:
-                self._failures.note(name, _in_plain_words(error))
-                raise
-            self._failures.forget(name)
+            await work()
 
         pause = min(every.total_seconds() / 2, _MOST_SECONDS_BETWEEN_LOOKS)
         while not stop.is_set():
@@ -122,6 +137,10 @@ class Worker:
             self._failures.note("queue repair", error)
         else:
             self._failures.forget("queue repair")
+
+
+def _clock_offset() -> float:
+    return time.time() - time.monotonic()
 
 
 def _in_plain_words(error: Exception) -> Exception:

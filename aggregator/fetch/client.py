@@ -93,6 +93,8 @@ class Fetcher:
             in_plain_words(f"{host} through the proxy" if route.proxy else host, deadline),
             PinnedTransport(route.addresses, deadline, tls, route.proxy) as transport,
         ):
+            if request.before_sending:
+                request.before_sending()
             response = transport.handle_request(hop)
             if route.may_be_public and (route.proxy or self._is_public(transport.connected_address)):
                 trail.private = False

@@ -3,11 +3,13 @@
 import logging
 import threading
 from collections import Counter, deque
+from dataclasses import replace
+from functools import partial
 from typing import Generic, Self, TypeVar
 
-from aggregator.errors import FetchError
+from aggregator.errors import BusyError, FetchError
 from aggregator.fetch.client import Download, Fetcher
-from aggregator.fetch.messages import Reply, Request, host_of
+from aggregator.fetch.messages import Reply, Request, host_of, server_of
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +21,7 @@ class Downloads(Generic[Key]):
 
     Hosts take turns, so a slow one holds up only its own requests. No more are started while
     results wait to be taken. Leaving the `with` block abandons the rest at once.
+    After a 429, a server's other requests are not sent, and each gives a BusyError.
     """
 
     def __init__(self, fetcher: Fetcher) -> None:
@@ -27,6 +30,7 @@ class Downloads(Generic[Key]):
         self._waiting: dict[str, deque[tuple[Key, Request]]] = {}
         self._running: Counter[str] = Counter()
         self._finished: deque[tuple[Key, Download | FetchError]] = deque()
+        self._refusing: set[str] = set()
         self._closed = False
         self.outstanding = 0  # added and not yet taken
 
@@ -87,13 +91,23 @@ class Downloads(Generic[Key]):
                 task = self._next_task()
 
     def _download(self, host: str, request: Request) -> Download | FetchError:
+        server = server_of(request.url)
+        check = partial(self._require_welcome, server)
         try:
-            return self._fetcher.download(request)
+            check()
+            download = self._fetcher.download(replace(request, before_sending=check))
         except FetchError as error:
-            return FetchError(str(error))  # without the traceback, whose frames hold buffers
+            return type(error)(str(error))  # without the traceback, whose frames hold buffers
         except Exception as error:
             log.error("A request to %s failed with %s", host, type(error).__name__)
             return FetchError(f"The request failed unexpectedly ({type(error).__name__}).")
+        if download.head.holds_server_of(request.url, request.access):
+            self._refusing.add(server)
+        return download
+
+    def _require_welcome(self, server: str) -> None:
+        if server in self._refusing:
+            raise BusyError("The server has asked for fewer requests.")
 
     def _discard_finished(self) -> None:
         while self._finished:

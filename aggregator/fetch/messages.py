@@ -6,13 +6,14 @@ from http import HTTPStatus
 from typing import Self
 from urllib.parse import urlsplit
 
-from aggregator.errors import FetchError, LastingFetchError
+from aggregator.errors import BusyError, FetchError, LastingFetchError
 
 FEED_TYPES = (
     "application/atom+xml, application/rss+xml, application/feed+json, "
     "application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8"
 )
 
+_MAX_SERVER_LENGTH = 300
 _USUAL_PORTS = {"http": 80, "https": 443}
 _STATUS_MEANINGS = {
     401: "The server wants a user name and password, or refused the ones given",
@@ -59,6 +60,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST, which follows no redirect
     before_each_hop: Callable[["Request"], None] | None = None  # may raise, to stop it
+    before_sending: Callable[[], None] | None = None  # likewise, once it has waited for its turn
     cache_scope: str = ""  # pages fetched with a feed's own rights are cached for that feed alone
     max_bytes: int | None = None
     timeout: float | None = None
@@ -100,9 +102,14 @@ class Reply:
     def media_type(self) -> str:
         return self.headers.get("content-type", "").partition(";")[0].strip().lower()
 
+    def holds_server_of(self, url: str, access: Access) -> bool:
+        """Whether it is a 429 from that server itself: not from where it redirected, or a user's proxy."""
+        is_own = server_of(self.url) == server_of(url) and not access.proxy
+        return self.status == HTTPStatus.TOO_MANY_REQUESTS and is_own
+
     def require_success(self) -> Self:
         if not self.ok:
-            error = FetchError if self.is_passing_fault else LastingFetchError
+            error = BusyError if self.too_busy else FetchError if self.is_passing_fault else LastingFetchError
             raise error(f"{_meaning(self.status)} (HTTP {self.status}).")
         return self
 
@@ -112,6 +119,16 @@ def host_of(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
+
+
+def server_of(url: str) -> str:
+    """What one limit on requests is taken to cover: a host, with or without `www.`, and any odd port."""
+    try:
+        port = urlsplit(url).port
+    except ValueError:
+        port = None
+    host = host_of(url).removeprefix("www.")[:_MAX_SERVER_LENGTH]
+    return host if port is None or port in _USUAL_PORTS.values() else f"{host}:{port}"
 
 
 def is_same_server(given_for: str, url: str) -> bool:

@@ -34,11 +34,11 @@ def _seconds(text: str) -> timedelta:
 
 def _until(text: str, headers: Mapping[str, str], now: datetime) -> timedelta:
     # Measured on the server's clock, which may differ from ours.
-    moment, sent = _http_date(text), _http_date(headers.get("date", ""))
+    moment, sent = http_date(text), http_date(headers.get("date", ""))
     return max(_NO_TIME, moment - (sent or now)) if moment else _NO_TIME
 
 
-def _http_date(text: str) -> datetime | None:
+def http_date(text: str) -> datetime | None:
     try:
         moment = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

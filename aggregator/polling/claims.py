@@ -6,8 +6,10 @@ them, send a host more requests than one would.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 
 from aggregator.fetch.messages import host_of
+from aggregator.polling.holds import feeds_let_through
 from aggregator.processes.leases import Holder
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.polling import PollState, Wanted, poll_states
@@ -17,6 +19,7 @@ _MAX_HOST_LENGTH = 255
 
 class Claims:
     def __init__(self, holder: Holder, wanted: Iterable[Wanted], most_hosts: int) -> None:
+        self.held_back = 0  # feeds whose servers answered another process with 429 meanwhile
         self._holder = holder
         self._most_hosts = most_hosts
         self._unclaimed: dict[str, list[Wanted]] = defaultdict(list)
@@ -40,13 +43,15 @@ class Claims:
     def finish(self, feeds: Iterable[PollState]) -> None:
         self._unfinished -= Counter(_lease_name(feed.url) for feed in feeds)
 
-    def exchange(self, db: Connection) -> list[PollState]:
+    def exchange(self, db: Connection, now: datetime) -> list[PollState]:
         """Give up the hosts that are finished, claim others, and return their feeds."""
         while True:
             self._holder.release(db, self._holder.held - self._unfinished.keys())
             room = self._most_hosts - len(self._holder.held)
             names = self._holder.claim(db, self._unclaimed, room) if self._unclaimed else []
-            wanted = [feed for name in names for feed in self._unclaimed.pop(name)]
+            listed = [feed for name in names for feed in self._unclaimed.pop(name)]
+            wanted = feeds_let_through(db, listed, now)
+            self.held_back += len(listed) - len(wanted)
             states = poll_states(db, (feed.id for feed in wanted))
             # The rest have been polled by another process since this one listed them.
             claimed = [

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-# A publisher's hints are obeyed up to these, so that one mistake cannot silence a feed for good.
+from aggregator.settings import Settings
+
+# After errors, so that no fault can silence a feed for good.
 LONGEST_WAIT = timedelta(days=1)
 
 _RECENT_ITEMS = 10
@@ -18,6 +20,16 @@ _JITTER = 0.1
 class IntervalPolicy:
     shortest: timedelta
     longest: timedelta
+
+    @property
+    def longest_wait(self) -> timedelta:
+        """For any feed, working or not, unless its server asked for a longer one."""
+        return max(self.longest, LONGEST_WAIT) * (1 + _JITTER)
+
+    def next_poll(self, now: datetime, interval: timedelta, *hints: timedelta) -> datetime:
+        """For a working feed. A publisher's hints are obeyed up to the longest interval."""
+        wait = min(max([interval, *hints]), self.longest / (1 + _JITTER))
+        return min(spread(now, max(wait, self.shortest)), now + self.longest)
 
     def after_news(self, previous: timedelta, dates: Iterable[datetime | None]) -> timedelta:
         """The interval for a feed that has new items: a fraction of the usual gap between them."""
@@ -38,7 +50,14 @@ class IntervalPolicy:
         return max(self.shortest, min(interval, self.longest))
 
 
-def next_poll(now: datetime, interval: timedelta, *hints: timedelta) -> datetime:
-    """A time no sooner than the interval or any hint, spread so that feeds do not fall due together."""
-    wait = max([interval, *(min(hint, LONGEST_WAIT) for hint in hints)])
+def interval_policy(settings: Settings) -> IntervalPolicy:
+    polling = settings.polling
+    return IntervalPolicy(
+        shortest=timedelta(minutes=polling.min_interval_minutes),
+        longest=timedelta(minutes=polling.max_interval_minutes),
+    )
+
+
+def spread(now: datetime, wait: timedelta) -> datetime:
+    """A little after the wait, so that feeds do not fall due together."""
     return now + wait * random.uniform(1, 1 + _JITTER)

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from http import HTTPStatus
 
-from aggregator.errors import FeedError, FetchError
+from aggregator.errors import BusyError, FeedError, FetchError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.downloads import Downloads
 from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
 from aggregator.polling.parsers import Parsers, Parsing
 from aggregator.polling.record import body_hash
+from aggregator.polling.validators import validators_to_send
 from aggregator.store.feeds.polling import PollState
 
 # Enough to keep the parsers busy during a write, and few enough to bound the memory.
@@ -31,6 +33,7 @@ class Polled:
     reply: Reply | None = None
     parsed: ParsedFeed | None = None  # None too when the feed has not changed
     error: str = ""
+    held_back: bool = False  # not asked for, since its server had just answered 429
 
 
 class Pipeline:
@@ -43,16 +46,17 @@ class Pipeline:
     def is_empty(self) -> bool:
         return not self._downloads.outstanding and not self._parsing
 
-    def add(self, feed: PollState, *, suspect: bool) -> None:
+    def add(self, feed: PollState, now: datetime, *, suspect: bool) -> None:
         """A `suspect` feed may be what killed an earlier poll."""
         if suspect:
             self._parsers.isolate()
+        etag, last_modified = validators_to_send(feed, now)
         request = Request(
             feed.url,
             allow_private=feed.allow_private,
             accept=FEED_TYPES,
-            etag=feed.etag,
-            last_modified=feed.last_modified,
+            etag=etag,
+            last_modified=last_modified,
             access=Access(**feed.access or {}),
         )
         self._downloads.add(feed, request)
@@ -82,7 +86,7 @@ class Pipeline:
 
     def _receive(self, feed: PollState, reply: Reply | FetchError) -> Polled | None:
         if isinstance(reply, FetchError):
-            return Polled(feed, error=str(reply))
+            return Polled(feed, error=str(reply), held_back=isinstance(reply, BusyError))
         if reply.status == HTTPStatus.NOT_MODIFIED and feed.body_hash:
             return Polled(feed, reply)
         try:

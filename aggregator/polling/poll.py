@@ -12,7 +12,9 @@ from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.lazy import lazy
 from aggregator.polling.claims import Claims
+from aggregator.polling.holds import feeds_let_through, use_turns
 from aggregator.polling.record import record_failure, record_success
+from aggregator.polling.wrong_times import reschedule_stalled_feeds
 from aggregator.processes.leases import Holder
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
@@ -56,11 +58,12 @@ def poll_feeds(
     Due feeds that another process is polling are left to it; the other two kinds of poll wait for it.
     """
     now = clock()
+    reschedule_stalled_feeds(database, settings, now)
     with database.read() as db:
         listed = (
             feeds_to_poll(db, None if everything else now) if feed_ids is None else feeds_by_id(db, feed_ids)
         )
-    wanted = [feed for feed in listed if feed.retry_at is None or feed.retry_at <= now]
+        wanted = feeds_let_through(db, listed, now)
     summary = PollSummary(postponed=len(listed) - len(wanted))
     if not wanted:
         return summary
@@ -73,8 +76,10 @@ def poll_feeds(
             batch = pipeline.next_batch()
             if stop.is_set():
                 break
+            asked = [polled for polled in batch if not polled.held_back]
+            summary.postponed += len(batch) - len(asked)
             try:
-                _record(database, settings, batch, summary, clock())
+                _record(database, settings, asked, summary, clock())
             except StorageError:
                 # Or every tick would fetch them all again for as long as the disk is full.
                 with suppress(StorageError), database.write() as db:
@@ -83,14 +88,15 @@ def poll_feeds(
             claims.finish(polled.feed for polled in batch)
             if claims.needs_exchange:
                 with database.write() as db:
-                    claimed = claims.exchange(db)
+                    claimed = claims.exchange(db, clock())
                 for feed in claimed:
-                    pipeline.add(feed, suspect=claims.was_abandoned(feed))
+                    pipeline.add(feed, clock(), suspect=claims.was_abandoned(feed))
             progress(len(wanted) - claims.unclaimed - claims.unfinished, len(wanted))
             if pipeline.is_empty:
                 if not claims.unclaimed or (feed_ids is None and not everything):
                     break
                 stop.wait(_SECONDS_BETWEEN_CLAIMS)
+    summary.postponed += claims.held_back
     return summary
 
 
@@ -128,6 +134,9 @@ def _write(database: Database, settings: Settings, batch: Sequence["Polled"], no
                 added += record_success(db, settings, feed, polled.reply, polled.parsed, now)
             else:
                 record_failure(db, settings, feed, polled.error, polled.reply, now)
+        use_turns(
+            db, (polled.feed.url for polled in batch if not (polled.reply and polled.reply.too_busy)), now
+        )
     return added
 
 

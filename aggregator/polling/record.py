@@ -6,10 +6,12 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 from aggregator.feeds.document import ParsedFeed
-from aggregator.fetch.messages import Reply, host_of
+from aggregator.fetch.messages import Access, Reply, host_of
 from aggregator.fetch.waits import freshness, retry_after
 from aggregator.lazy import lazy
-from aggregator.polling.interval import LONGEST_WAIT, IntervalPolicy, next_poll
+from aggregator.polling.holds import hold_server
+from aggregator.polling.interval import LONGEST_WAIT, interval_policy, spread
+from aggregator.polling.validators import validators_after
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.polling import FeedChanges, PollState, change_feed, poll_state_at
@@ -21,7 +23,6 @@ else:  # most polls have nothing to store, and no feed that moved
     ingest = lazy("aggregator.polling.ingest")
     merge = lazy("aggregator.store.feeds.merge")
 
-_MAX_VALIDATOR_LENGTH = 1000
 _MAX_ADDRESS_LENGTH = 2000
 
 
@@ -63,13 +64,18 @@ def record_failure(
     if reply and reply.too_busy:
         asked = retry_after(reply.headers, now)
     failures = feed.failures + 1
-    wait = _policy(settings).after_errors(timedelta(seconds=feed.interval_seconds), failures)
+    wait = interval_policy(settings).after_errors(timedelta(seconds=feed.interval_seconds), failures)
+    next_poll_at = spread(now, max(wait, timedelta(seconds=feed.ttl_seconds)))
+    if reply and reply.holds_server_of(feed.url, Access(**feed.access or {})):
+        hold_ends = hold_server(db, feed, asked, now)
+        if failures == 1:  # it was only unlucky in its place, and keeps its turn
+            next_poll_at = hold_ends
     changes: FeedChanges = {
         "error": error,
         "failures": failures,
         "polled_at": now,
         "retry_at": now + asked if asked else None,
-        "next_poll_at": max(now + asked, next_poll(now, wait, timedelta(seconds=feed.ttl_seconds))),
+        "next_poll_at": max(now + asked, next_poll_at),
         "retired": reply is not None and reply.status == HTTPStatus.GONE,
     }
     change_feed(db, feed.id, changes)
@@ -83,13 +89,10 @@ def _store(
     parsed: ParsedFeed | None,
     now: datetime,
 ) -> int:
-    policy = _policy(settings)
+    policy = interval_policy(settings)
     previous = timedelta(seconds=feed.interval_seconds)
     interval, ttl, added = policy.after_no_news(previous), timedelta(seconds=feed.ttl_seconds), 0
     changes: FeedChanges = {}
-    if reply.ok:
-        changes["etag"] = _validator(reply, "etag")
-        changes["last_modified"] = _validator(reply, "last-modified")
     if parsed:
         if added := ingest.ingest(db, feed.id, parsed, now).added:
             interval = policy.after_news(previous, (item.published for item in parsed.items))
@@ -101,11 +104,12 @@ def _store(
         }
         if parsed.title:
             changes["title"] = parsed.title
+    changes |= validators_after(feed, reply, parsed if added else None, now)
     changes |= {
         "is_private": reply.private,
         "ttl_seconds": int(ttl.total_seconds()),
         "interval_seconds": int(interval.total_seconds()),
-        "next_poll_at": next_poll(now, interval, ttl, freshness(reply.headers, now)),
+        "next_poll_at": policy.next_poll(now, interval, ttl, freshness(reply.headers, now)),
         "polled_at": now,
         "succeeded_at": now,
         "retry_at": None,
@@ -134,16 +138,3 @@ def _merge(
         change_feed(db, new.id, {"allow_private": True})
     merge.move_subscriptions(db, old.id, new.id)
     return added
-
-
-def _validator(reply: Reply, name: str) -> str:
-    value = reply.headers.get(name, "")
-    return value if len(value) <= _MAX_VALIDATOR_LENGTH and value.isprintable() else ""
-
-
-def _policy(settings: Settings) -> IntervalPolicy:
-    polling = settings.polling
-    return IntervalPolicy(
-        shortest=timedelta(minutes=polling.min_interval_minutes),
-        longest=timedelta(minutes=polling.max_interval_minutes),
-    )

@@ -8,6 +8,7 @@ import os
 import pickle
 import selectors
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -24,6 +25,7 @@ from aggregator.store.engine.database import Database
 _NICENESS = 5
 # Jobs keep their queues in the database, so one that is cut short loses nothing.
 _SECONDS_TO_STOP = 2
+SECONDS_TO_END = _SECONDS_TO_STOP + 0.5  # by then it is killed
 _GLANCE_SECONDS = 0.1
 
 
@@ -38,8 +40,14 @@ def run_in_child(job: Job, settings: Settings, stop: threading.Event) -> None:
         pickle.dump((job, settings), child.stdin)
         child.stdin.flush()
         _await_output(child.stdout, stop)
-        child.stdin.close()
-        if failure := child.stdout.read():
+        try:
+            failure, _ = child.communicate(timeout=SECONDS_TO_END)  # which closes its standard input
+        except subprocess.TimeoutExpired as late:  # frozen, or in code that lets no other thread run
+            child.kill()
+            if not late.output:
+                return
+            failure = late.output
+        if failure:
             raise pickle.loads(failure)
     if child.returncode and not stop.is_set():
         raise AggregatorError(f"Its process ended with status {child.returncode}. Is memory short?")

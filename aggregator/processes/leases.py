@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Self
 
-from aggregator.clock import utc_now
+from aggregator.clock import CLOCK_SLACK, utc_now
 from aggregator.errors import StorageError
 from aggregator.settings import Settings
 from aggregator.store.engine import leases
@@ -59,7 +59,8 @@ class Holder:
         now = utc_now()
         self._show_life()
         leases.renew_leases(db, self._id, now + TERM)
-        self.abandoned.update(leases.drop_abandoned_leases(db, self._dead_holders(db), now))
+        latest = now + TERM + CLOCK_SLACK
+        self.abandoned.update(leases.drop_abandoned_leases(db, self._dead_holders(db), now, latest))
         taken = leases.leased_names(db)
         granted = list(islice((name for name in names if name not in taken), most))
         leases.add_leases(db, self._id, granted, now + TERM)

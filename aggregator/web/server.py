@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from aggregator.errors import InputError
 
-_SECONDS_TO_FINISH = 5
+_SECONDS_TO_FINISH = 2
 
 
 def listen(host: str, port: int) -> socket.socket:

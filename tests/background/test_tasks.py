@@ -7,8 +7,8 @@ from threading import Event
 
 import pytest
 
-from aggregator.background.scheduler import Load
 from aggregator.background.tasks import TASKS
+from aggregator.background.turns import Load
 from aggregator.clock import utc_now
 from aggregator.stories.group import group_items
 

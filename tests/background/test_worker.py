@@ -10,9 +10,11 @@ from functools import partial
 from itertools import pairwise
 
 import pytest
+import time_machine
 
-from aggregator.background.scheduler import Scheduler, Task
+from aggregator.background.scheduler import Scheduler
 from aggregator.background.tasks import TASKS
+from aggregator.background.turns import Task
 from aggregator.clock import utc_now
 from aggregator.digest import sending as digest
 from aggregator.digest.choices import change_plan
@@ -311,3 +313,14 @@ def test_every_task_has_a_queue_of_its_own():
 @pytest.mark.sqlite_only
 def test_on_sqlite_the_command_points_to_serve(cli):
     assert "aggregator serve" in cli("worker", status=1).stderr
+
+
+def test_jobs_go_on_when_the_clock_leaps_ahead_and_when_it_is_put_back(database, settings):
+    years = []
+    task = Task("tick", SECOND, lambda *_: years.append(utc_now().year))
+
+    with time_machine.travel(NOON) as clock, working(settings, [task]):
+        for year in (2026, 2027, 2026):
+            clock.move_to(NOON.replace(year=year) + len(years) * 60 * SECOND)
+            seen = len(years)
+            eventually(lambda year=year, seen=seen: years[seen:].count(year) > 1, 60)

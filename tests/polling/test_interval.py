@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from aggregator.fetch.waits import freshness, retry_after
-from aggregator.polling.interval import IntervalPolicy, next_poll
+from aggregator.polling.interval import IntervalPolicy
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -29,12 +29,20 @@ def test_errors_double_the_wait_up_to_a_day():
     assert waits == [30 * MINUTE, HOUR, 2 * HOUR, DAY]
 
 
-@pytest.mark.parametrize(("hint", "wait"), [(MINUTE, HOUR), (3 * HOUR, 3 * HOUR), (365 * DAY, DAY)])
+@pytest.mark.parametrize(("hint", "wait"), [(MINUTE, HOUR), (3 * HOUR, 3 * HOUR)])
 def test_polls_are_spread_but_never_sooner_than_a_hint(hint, wait):
-    times = {next_poll(NOON, HOUR, hint) for _ in range(50)}
+    times = {POLICY.next_poll(NOON, HOUR, hint) for _ in range(50)}
 
     assert len(times) > 40
     assert NOON + wait <= min(times) <= max(times) <= NOON + wait * 1.1
+
+
+@pytest.mark.parametrize(("interval", "hint"), [(15 * MINUTE, 30 * DAY), (6 * HOUR, 0 * HOUR)])
+def test_neither_a_hint_nor_spreading_goes_past_the_longest_interval(interval, hint):
+    times = {POLICY.next_poll(NOON, interval, hint) for _ in range(50)}
+
+    assert len(times) > 40
+    assert NOON + 5 * HOUR < min(times) <= max(times) <= NOON + 6 * HOUR
 
 
 @pytest.mark.parametrize(

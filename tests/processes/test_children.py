@@ -3,12 +3,14 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from aggregator.errors import AggregatorError
 from aggregator.processes.children import run_in_child
 from tests.support import child_jobs
+from tests.support.workers import eventually
 
 
 def test_a_job_runs_in_another_process_at_lower_priority(database, settings):
@@ -32,13 +34,28 @@ def test_a_failure_reaches_the_parent(database, settings, job, kind, message):
         run_in_child(job, settings, threading.Event())
 
 
-def test_a_job_is_told_when_its_parent_stops(database, settings):
+def run_and_stop(job, settings):
     stop = threading.Event()
-    stop.set()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(run_in_child, job, settings, stop)
+        eventually((settings.data_dir / "started").exists)
+        stop.set()
+        running.result()
 
-    run_in_child(child_jobs.await_stop, settings, stop)
+
+@pytest.mark.sqlite_only
+def test_a_job_is_told_when_its_parent_stops(database, settings):
+    run_and_stop(child_jobs.await_stop, settings)
 
     assert (settings.data_dir / "stopped").exists()
+
+
+@pytest.mark.sqlite_only
+def test_a_frozen_job_is_killed_when_its_parent_stops(database, settings):
+    run_and_stop(child_jobs.freeze, settings)
+
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((settings.data_dir / "started").read_text()), 0)
 
 
 def test_a_job_that_will_not_stop_still_ends_with_a_killed_parent(database, settings):

@@ -29,9 +29,14 @@ def die(*_):
 
 
 def await_stop(_database, settings, stop):
+    (settings.data_dir / "started").touch()
     if stop.wait(30):
-        settings.data_dir.mkdir(exist_ok=True)
         (settings.data_dir / "stopped").touch()
+
+
+def freeze(_database, settings, _stop):
+    (settings.data_dir / "started").write_text(str(os.getpid()))
+    os.kill(os.getpid(), signal.SIGSTOP)
 
 
 def hang(*_):

@@ -51,7 +51,7 @@ def _describe(summary: PollSummary) -> str:
     if summary.failed:
         text += f" {summary.failed} failed; `aggregator feeds list` says why."
     if summary.postponed:
-        text += f" Left {_count(summary.postponed, 'feed')} alone, as the server asked with Retry-After."
+        text += f" Left {_count(summary.postponed, 'feed')} alone, as the server asked for fewer requests."
     return text
 
 

@@ -1,4 +1,5 @@
 import signal
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -40,9 +41,14 @@ def serve(
         settings = settings.model_copy(update={"server": address})
         scheduler = Scheduler(database, settings, TASKS)
         server = build_server(create_app(settings, database, scheduler.stalled_jobs))
+
+        def shut_down(number: int, frame: FrameType | None) -> None:
+            scheduler.stop()  # so that jobs and requests end side by side
+            server.handle_exit(number, frame)
+
         # Once it has shut down, uvicorn raises the signal again for whichever handler it found.
         for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, server.handle_exit)
+            signal.signal(stop, shut_down)
         with scheduler:
             name = f"[{host}]" if ":" in host else host
             say(f"Aggregator is at http://{name}:{address.port}/")

@@ -1,11 +1,13 @@
 """Connections and transactions."""
 
+import copy
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
@@ -43,6 +45,13 @@ class Database:
         )
         # SQLite's busy handler sleeps and retries; a lock wakes this process's writers at once.
         self._write_turn = threading.Lock()
+        self._withdrawn = threading.Event()
+
+    def writable_until(self, withdrawn: threading.Event) -> Self:
+        """The same database, for a job that may have to be given up. Its leases then lapse."""
+        lent = copy.copy(self)
+        lent._withdrawn = withdrawn
+        return lent
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -59,6 +68,8 @@ class Database:
             with self._connect() as db:
                 self._begin_writing(db, BUSY_SECONDS, _SILENT_WRITER_SECONDS)
                 yield db
+                if self._withdrawn.is_set():
+                    raise StorageError("This job has been ended, and can store nothing more.")
                 db.commit()
         finally:
             self._write_turn.release()

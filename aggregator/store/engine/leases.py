@@ -31,7 +31,10 @@ def release_leases(db: Connection, holder: str, names: Iterable[str]) -> None:
         db.execute(delete(leases).where(leases.c.holder == holder, leases.c.name.in_(batch)))
 
 
-def drop_abandoned_leases(db: Connection, dead_holders: Iterable[str], now: datetime) -> list[str]:
-    """Drop the leases that have expired or whose holders are dead, and return their names."""
+def drop_abandoned_leases(
+    db: Connection, dead_holders: Iterable[str], now: datetime, latest: datetime
+) -> list[str]:
+    """Drop the leases that have expired, last beyond `latest` or have dead holders. Returns their names."""
     abandoned = leases.c.holder.in_(list(dead_holders)) | (leases.c.expires_at <= now)
+    abandoned |= leases.c.expires_at > latest
     return list(db.scalars(delete(leases).where(abandoned).returning(leases.c.name)))

@@ -7,6 +7,7 @@ politeness, so a lock that cannot be asked for counts as granted.
 import fcntl
 import os
 import threading
+import time
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -16,6 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 # PostgreSQL ends a connection that is silent for this long, so a frozen process loses its locks.
 _SILENCE_SECONDS = 60
+_MOST_SECONDS_TO_CLOSE = 0.6  # covers the usual gap between requests
 
 
 class SharedLocks:
@@ -46,8 +48,10 @@ class SharedLocks:
     def close(self) -> None:
         with self._turn:
             delayed = list(self._delayed.values())
+        give_up = time.monotonic() + _MOST_SECONDS_TO_CLOSE
         for timer in delayed:
-            timer.join()
+            timer.join(max(give_up - time.monotonic(), 0))
+            timer.cancel()
         with self._turn:
             self._keeper.close()
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple, TypedDict
 
-from sqlalchemy import Connection, bindparam, exists, select, update
+from sqlalchemy import Connection, bindparam, case, exists, literal, select, update
 
 from aggregator.store.engine.batches import id_batches
+from aggregator.store.tables.base import Time
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import subscriptions
 
@@ -31,6 +32,10 @@ class PollState(NamedTuple):
     interval_seconds: int
     polled_at: datetime | None
     failures: int
+    succeeded_at: datetime | None
+    read_whole_at: datetime | None
+    etag_lies: bool
+    last_modified_lies: bool
 
     def __repr__(self) -> str:
         return f"PollState(id={self.id})"  # the rest may be secret
@@ -57,6 +62,9 @@ class FeedChanges(TypedDict, total=False):
     error: str | None
     failures: int
     retired: bool
+    read_whole_at: datetime
+    etag_lies: bool
+    last_modified_lies: bool
 
 
 _WANTED = select(*(feeds.c[name] for name in Wanted._fields))
@@ -99,6 +107,24 @@ def poll_state_at(db: Connection, url: str, owner_id: int) -> PollState | None:
 
 def change_feed(db: Connection, feed_id: int, changes: FeedChanges) -> None:
     db.execute(_CHANGE, {"feed": feed_id, **changes})
+
+
+def feeds_put_off_too_far(db: Connection, last_poll: datetime, next_poll: datetime) -> list[int]:
+    """Those polled after the first time, or due after the second though their server did not ask for it."""
+    too_far = (feeds.c.polled_at > last_poll) | (
+        (feeds.c.next_poll_at > next_poll) & feeds.c.retry_at.is_(None)
+    )
+    return list(db.scalars(select(feeds.c.id).where(too_far)))
+
+
+def restart_schedules(db: Connection, feed_ids: Iterable[int], now: datetime) -> None:
+    """Make them due, with nothing in their past later than now."""
+    past = {
+        column.name: case((column > now, literal(now, Time)), else_=column)
+        for column in feeds.c["polled_at", "succeeded_at"]
+    }
+    for batch in id_batches(feed_ids):
+        db.execute(update(feeds).where(feeds.c.id.in_(batch)).values(next_poll_at=now, retry_at=None, **past))
 
 
 def put_off_feeds(db: Connection, feed_ids: Iterable[int], until: datetime) -> None:

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text, false
 
 from aggregator.store.tables.base import Id, Time, id_column, metadata
 
@@ -22,6 +22,10 @@ feeds = Table(
     Column("etag", Text, nullable=False, default=""),
     Column("last_modified", Text, nullable=False, default=""),
     Column("body_hash", Text, nullable=False, default=""),
+    Column("read_whole_at", Time),  # when it last came with a body
+    # Each stayed the same, or was answered with 304, while the feed changed.
+    Column("etag_lies", Boolean, nullable=False, server_default=false()),
+    Column("last_modified_lies", Boolean, nullable=False, server_default=false()),
     Column("ttl_seconds", Integer, nullable=False, default=0),
     Column("interval_seconds", Integer, nullable=False, default=0),
     Column("retry_at", Time),  # the server asked for no request before this
@@ -35,4 +39,15 @@ feeds = Table(
     # An address can be too long for PostgreSQL's unique indexes. `feed_at` keeps each owner to one row.
     Index("ix_feeds_url", "url", info={"postgresql": {"using": "hash"}}),
     sqlite_autoincrement=True,
+)
+
+# Servers that answered 429.
+server_holds = Table(
+    "server_holds",
+    metadata,
+    Column("server", Text, primary_key=True),
+    Column("asked_at", Time, nullable=False),  # of the last request
+    Column("until", Time, nullable=False),  # no request before this
+    Column("gap_seconds", Integer, nullable=False),  # between requests after that
+    Column("ends_at", Time, nullable=False),
 )
