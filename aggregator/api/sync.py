@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from aggregator.api.enclosures import with_enclosures
 from aggregator.api.other_sources import also_reported_by
 from aggregator.clock import utc_now
 from aggregator.store.accounts.app_passwords import AppLogin
@@ -14,6 +15,7 @@ from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.reading import sync
 from aggregator.store.reading.stories import Entry, load_entries, load_stories
 from aggregator.store.reading.sync import LEFT_FEEDS, Stream
+from aggregator.store.reading.tags import find_tag, tags_of
 from aggregator.values import FeedGrouping
 
 # An entry older than this is in a backlog, or no worker is running: waiting would not help.
@@ -47,6 +49,7 @@ class SyncItem:
     html: str
     unread: bool
     updated_at: datetime
+    tags: list[str]
 
 
 class SyncAccount:
@@ -61,6 +64,10 @@ class SyncAccount:
             followed = list_subscriptions(db, self.user.id)
             return [*followed, _OTHER_FEEDS] if sync.left_subscriptions(db, self.user.id) else followed
 
+    def find_tag(self, name: str) -> str | None:
+        with self.database.read() as db:
+            return find_tag(db, self.user.id, name)
+
     def ids(self, stream: Stream, limit: int | None = None, oldest_first: bool = True) -> list[int]:
         with self.database.read() as db:
             found = sync.stream_ids(db, stream, limit, oldest_first)
@@ -73,16 +80,19 @@ class SyncAccount:
         with self.database.read() as db:
             entries = load_entries(db, self.user.id, entry_ids)
             contents = entry_contents(db, entries)
+            tags = tags_of(db, self.user.id, [entry.id for entry in entries])
             unread = sync.unread_among(db, (entry.id for entry in entries), self.everything.every_item)
             members, left = self._members(db, entries), sync.left_subscriptions(db, self.user.id)
         self._pin(unread)
         items = []
         for entry in entries:
             others = [other for other in members.get(entry.story_id, ()) if other.id != entry.id]
-            html = contents[entry.id] + also_reported_by(others)
+            html = with_enclosures(contents[entry.id], entry.enclosures) + also_reported_by(others)
             updated_at = max([entry.edited_at or entry.published_at, *(each.arrived_at for each in others)])
             feed_id = LEFT_FEEDS if entry.subscription_id in left else entry.subscription_id
-            items.append(SyncItem(entry, feed_id, html, entry.id in unread, updated_at))
+            items.append(
+                SyncItem(entry, feed_id, html, entry.id in unread, updated_at, tags.get(entry.id, []))
+            )
         return items
 
     def wait_for_grouping(self) -> None:

@@ -66,4 +66,7 @@ def _ask_as_apps(site, name, password):
         login = app.post("/accounts/ClientLogin", data={"Email": name, "Passwd": password}).text
         said["token"] = dict(line.split("=", 1) for line in login.split())["Auth"]  # which apps keep
         app.headers["Authorization"] = f"GoogleLogin auth={said['token']}"
-        return said | {path: app.get(f"{path}&output=json").json() for path in _GOOGLE_READER}
+        said |= {path: app.get(f"{path}&output=json").json() for path in _GOOGLE_READER}
+        labels = said[f"{_READER}/tag/list?"]
+        labels["tags"] = {each["id"]: each for each in labels["tags"]}  # it may gain labels
+        return said

@@ -16,7 +16,7 @@ def microseconds(moment: datetime) -> int:
     return int(moment.timestamp()) * 10**6 + moment.microsecond
 
 
-def json_item(item: SyncItem, folder: str | None) -> dict[str, object]:
+def json_item(item: SyncItem, folder: str | None, is_newsflash: bool) -> dict[str, object]:
     entry = item.entry
     text = {"direction": "ltr", "content": item.html}
     return {
@@ -30,10 +30,10 @@ def json_item(item: SyncItem, folder: str | None) -> dict[str, object]:
         "canonical": [{"href": entry.url}],
         "alternate": [{"href": entry.url, "type": "text/html"}],
         "summary": text,
-        "content": text,
+        **({} if is_newsflash else {"content": text}),
         "categories": [
             ids.READING_LIST,
-            *([ids.LABEL + folder] if folder else []),
+            *(ids.LABEL + name for name in dict.fromkeys([folder, *item.tags]) if name),
             *([] if item.unread else [ids.READ]),
             *([ids.STARRED] if entry.starred_at else []),
         ],

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from aggregator.api.sync import SyncAccount
 from aggregator.store.feeds.subscriptions import Subscription
-from aggregator.store.reading.sync import Stream
+from aggregator.store.reading.sync import Label, Stream
 
 READING_LIST = "user/-/state/com.google/reading-list"
 READ = "user/-/state/com.google/read"
@@ -54,7 +55,7 @@ def feeds_of(stream_id: str, followed: Sequence[Subscription]) -> list[Subscript
     return [each for each in followed if each.folder == name]
 
 
-def narrowed(stream: Stream, stream_id: str, followed: Sequence[Subscription], keep: bool = True) -> Stream:
+def narrowed(stream: Stream, stream_id: str, account: SyncAccount, keep: bool = True) -> Stream:
     """What `stream` has in common with the named one, or with all but it. An unknown stream is empty."""
     stream_id = normalised(stream_id)
     nothing = replace(stream, subscription_ids=())
@@ -65,7 +66,10 @@ def narrowed(stream: Stream, stream_id: str, followed: Sequence[Subscription], k
     if stream_id in (READ, UNREAD, KEPT_UNREAD):
         unread = keep != (stream_id == READ)
         return replace(stream, unread=unread) if stream.unread in (None, unread) else nothing
+    followed = account.subscriptions()
     named = {each.id for each in feeds_of(stream_id, followed)}
+    if (name := label_name(stream_id)) and (tag := account.find_tag(name)) and (tag == name or not named):
+        return replace(stream, labels=(*stream.labels, Label(tag, named, keep)))
     within = (
         {each.id for each in followed} if stream.subscription_ids is None else set(stream.subscription_ids)
     )

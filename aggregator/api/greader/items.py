@@ -1,10 +1,11 @@
 """Reading streams and items."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 
 from aggregator.api.greader import ids
 from aggregator.api.greader.formats import atom_feed, json_item
@@ -16,7 +17,9 @@ from aggregator.clock import utc_now
 DEFAULT_PAGE = 20
 MAX_IDS_A_PAGE = 100_000
 MAX_ITEMS_A_PAGE = 1000
-MAX_ITEMS_BY_ID = 5000
+MAX_ITEMS_BY_ID = 10_000  # RSS Guard asks for 9,999
+_ITEMS_IN_MEMORY = 250
+NEWSFLASH_BASE = "/api/newsflash"
 
 router = APIRouter(route_class=PlainErrors)
 
@@ -32,7 +35,7 @@ def items_by_id(request: Request, account: Account, fields: SentFields) -> Respo
     wanted = sorted(set(ids.entry_ids(fields.all("i"))), reverse=fields.text("r") != "o")
     if len(wanted) > MAX_ITEMS_BY_ID:
         raise HTTPException(413, f"Ask for at most {MAX_ITEMS_BY_ID} items at once.")
-    return JSONResponse(_envelope(request, account, ids.READING_LIST, wanted))
+    return _envelope(request, account, ids.READING_LIST, wanted, {})
 
 
 @router.api_route(f"{API}/stream/contents", methods=["GET", "POST"])
@@ -40,7 +43,7 @@ def items_by_id(request: Request, account: Account, fields: SentFields) -> Respo
 def stream_contents(request: Request, account: Account, fields: SentFields) -> Response:
     stream_id = ids.normalised(request.path_params.get("stream") or fields.text("s"))
     found, continuation = _page(account, stream_id, fields, MAX_ITEMS_A_PAGE)
-    return JSONResponse(_envelope(request, account, stream_id, found) | continuation)
+    return _envelope(request, account, stream_id, found, continuation)
 
 
 @router.get("/reader/atom/{stream:path}")
@@ -55,14 +58,13 @@ def _page(
     account: SyncAccount, stream_id: str, fields: Fields, most: int
 ) -> tuple[list[int], dict[str, str]]:
     """The ids, and the continuation if there is more. Reeder needs that to be a string."""
-    followed = account.subscriptions()
     stream = replace(
         account.everything, arrived_from=fields.start_of("ot"), arrived_before=fields.end_of("nt")
     )
     for kept in (stream_id, *fields.all("it")):
-        stream = ids.narrowed(stream, kept, followed)
+        stream = ids.narrowed(stream, kept, account)
     for excluded in fields.all("xt"):
-        stream = ids.narrowed(stream, excluded, followed, keep=False)
+        stream = ids.narrowed(stream, excluded, account, keep=False)
     oldest_first = fields.text("r") == "o"
     if last := fields.number("c"):
         stream = replace(stream, above_id=last) if oldest_first else replace(stream, below_id=last)
@@ -73,18 +75,48 @@ def _page(
 
 
 def _envelope(
-    request: Request, account: SyncAccount, stream_id: str, wanted: Sequence[int]
-) -> dict[str, object]:
+    request: Request,
+    account: SyncAccount,
+    stream_id: str,
+    wanted: Sequence[int],
+    continuation: dict[str, str],
+) -> Response:
     folders = {each.id: each.folder for each in account.subscriptions()}
-    return {
+    is_newsflash = _is_newsflash(request)
+    head = {
         "id": stream_id,
         "title": _title(account, stream_id),
         "author": account.user.name,
         "direction": "ltr",
-        "self": [{"href": str(request.url.replace(query=""))}],
+        **({} if is_newsflash else {"self": [{"href": str(request.url.replace(query=""))}]}),
         "updated": int(utc_now().timestamp()),
-        "items": [json_item(item, folders.get(item.feed_id)) for item in account.items(wanted)],
+        **continuation,
     }
+
+    def parts() -> Iterator[str]:
+        yield _json(head).removesuffix("}") + ',"items":['
+        comma = ""
+        for start in range(0, len(wanted), _ITEMS_IN_MEMORY):
+            if items := account.items(wanted[start : start + _ITEMS_IN_MEMORY]):
+                listed = (json_item(item, folders.get(item.feed_id), is_newsflash) for item in items)
+                yield comma + ",".join(map(_json, listed))
+                comma = ","
+        yield "]}"
+
+    return StreamingResponse(parts(), media_type="application/json")
+
+
+def _is_newsflash(request: Request) -> bool:
+    """It cannot decode `self` as a list, nor `content` beside `summary`.
+
+    It has an address of its own, since some versions send a browser's User-Agent, or none.
+    """
+    says_so = "newsflash" in request.headers.get("user-agent", "").lower()
+    return says_so or f"{NEWSFLASH_BASE}{API}/" in request.scope["path"]
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _title(account: SyncAccount, stream_id: str) -> str:

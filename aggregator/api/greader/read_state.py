@@ -1,4 +1,4 @@
-"""Read and starred."""
+"""Read, starred and tagged."""
 
 from collections import defaultdict
 
@@ -13,6 +13,7 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.store.reading import sync
 from aggregator.store.reading.read_state import star_entries, unstar_entries
+from aggregator.store.reading.tags import add_tag, remove_tag
 
 router = APIRouter(route_class=PlainErrors)
 
@@ -34,6 +35,9 @@ def edit_tag(account: Account, fields: SentFields) -> Response:
             star_entries(db, account.user.id, entry_ids, utc_now())
         if ids.STARRED in removed:
             unstar_entries(db, account.user.id, entry_ids)
+        for change, stream_ids in ((remove_tag, removed), (add_tag, added)):
+            for name in filter(None, map(ids.label_name, stream_ids)):
+                change(db, account.user.id, entry_ids, name)
     return ok()
 
 
@@ -41,7 +45,7 @@ def edit_tag(account: Account, fields: SentFields) -> Response:
 def mark_all_as_read(account: Account, fields: SentFields) -> Response:
     if not fields.text("s"):
         raise InputError("Name the stream to mark in s.")
-    stream = ids.narrowed(account.everything, fields.text("s"), account.subscriptions())
+    stream = ids.narrowed(account.everything, fields.text("s"), account)
     account.mark_all_read(stream, fields.end_of("ts"))
     return ok()
 

@@ -1,16 +1,17 @@
-"""Feeds, and folders, which the protocol calls labels."""
+"""Feeds."""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from aggregator.api.dependencies import AppSettings
 from aggregator.api.greader import ids
+from aggregator.api.greader.labels import label, note_folder
 from aggregator.api.greader.login import API, Account, PlainErrors, ok
 from aggregator.api.parameters import SentFields
 from aggregator.api.sync import SyncAccount
 from aggregator.clock import utc_now
 from aggregator.errors import FeedError, FetchError, InputError, NotFoundError
-from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
+from aggregator.library.editing import change_subscription, unsubscribe
 from aggregator.library.subscribe import Choice, add_feed, export_feeds, import_feeds
 from aggregator.settings import Settings
 from aggregator.store.feeds.subscriptions import Subscription, get_subscription
@@ -30,17 +31,11 @@ def subscription_list(account: Account) -> Response:
             "url": feed.url,
             "htmlUrl": feed.site_url,
             "iconUrl": icons.get(feed.id, ""),
-            "categories": [_label(feed.folder)] if feed.folder else [],
+            "categories": [label(feed.folder, "folder")] if feed.folder else [],
         }
         for feed in account.subscriptions()
     ]
     return JSONResponse({"subscriptions": listed})
-
-
-@router.get(f"{API}/tag/list")
-def tag_list(account: Account) -> Response:
-    names = dict.fromkeys(feed.folder for feed in account.subscriptions() if feed.folder)
-    return JSONResponse({"tags": [{"id": ids.STARRED}, *map(_label, names)]})
 
 
 @router.post(f"{API}/subscription/quickadd")
@@ -67,7 +62,8 @@ def edit_subscriptions(account: Account, fields: SentFields, settings: AppSettin
             feed = _follow(account, settings, stream_id.removeprefix(ids.FEED))
         else:
             raise NotFoundError("You follow no such feed.")
-        leaves_folder = any(ids.label_name(label) == feed.folder for label in fields.all("r"))
+        note_folder(account, feed.folder)
+        leaves_folder = any(ids.label_name(each) == feed.folder for each in fields.all("r"))
         folder = ids.label_name(fields.text("a")) or ("" if leaves_folder else None)
         title = " ".join(titles[place].split()) if place < len(titles) else None
         with account.database.write() as db:
@@ -75,24 +71,6 @@ def edit_subscriptions(account: Account, fields: SentFields, settings: AppSettin
                 unsubscribe(db, account.user.id, feed.id)
             else:
                 change_subscription(db, account.user.id, feed.id, utc_now(), title=title, folder=folder)
-    return ok()
-
-
-@router.post(f"{API}/rename-tag")
-def rename_tag(account: Account, fields: SentFields) -> Response:
-    name = ids.label_name(fields.text("dest")).strip()
-    if not name:
-        raise InputError("dest should be a label.")
-    if not _rename(account, fields.text("s"), name):
-        raise NotFoundError("You have no such folder.")
-    return ok()
-
-
-@router.post(f"{API}/disable-tag")
-def disable_tag(account: Account, fields: SentFields) -> Response:
-    """Apps empty a folder before they delete it, by when it has already gone."""
-    for stream_id in fields.all("s"):
-        _rename(account, stream_id, "")
     return ok()
 
 
@@ -109,10 +87,6 @@ def import_subscriptions(account: Account, fields: SentFields) -> Response:
     return ok()
 
 
-def _label(folder: str) -> dict[str, str]:
-    return {"id": ids.LABEL + folder, "label": folder, "type": "folder"}
-
-
 def _follow(account: SyncAccount, settings: Settings, address: str) -> Subscription:
     """An app cannot offer a choice among a site's feeds, so it gets the first."""
     added = add_feed(account.database, settings, account.user, address, utc_now(), pick=1)
@@ -120,12 +94,3 @@ def _follow(account: SyncAccount, settings: Settings, address: str) -> Subscript
         raise FeedError("That address is not a feed.")
     with account.database.read() as db:
         return get_subscription(db, account.user.id, added.subscription_id)
-
-
-def _rename(account: SyncAccount, stream_id: str, name: str) -> bool:
-    old = ids.label_name(stream_id)
-    folder_id = next((feed.folder_id for feed in account.subscriptions() if feed.folder == old), None)
-    if folder_id:
-        with account.database.write() as db:
-            rename_folder(db, account.user.id, folder_id, name, utc_now())
-    return bool(folder_id)

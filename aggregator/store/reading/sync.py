@@ -27,12 +27,21 @@ from aggregator.store.engine.batches import id_batches
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread, mute_stories
 from aggregator.store.reading.settle import settle
 from aggregator.store.reading.stories import current_story_ids
-from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, owned_by
+from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, entry_tags, owned_by
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.sync import sync_leads
 
 # Stands for all the feeds that the user holds entries of but does not follow. Some apps have 32-bit ids.
 LEFT_FEEDS = 2**31 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """The entries that have a tag, or are in the folder of the same name."""
+
+    tag: str
+    subscription_ids: Collection[int]
+    keep: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +51,7 @@ class Stream:
     user_id: int
     every_item: bool
     subscription_ids: Collection[int] | None = None
+    labels: tuple[Label, ...] = ()
     unread: bool | None = None
     starred: bool | None = None
     arrived_from: datetime | None = None
@@ -75,7 +85,20 @@ def _is_unread(every_item: bool) -> ColumnElement[bool]:
 
 def _conditions(stream: Stream) -> list[ColumnElement[bool]]:
     is_starred = entries.c.starred_at.is_not(None)
-    found: list[ColumnElement[bool]] = [~entries.c.hidden | is_starred]
+    listed = ~entries.c.hidden | is_starred
+    found: list[ColumnElement[bool]] = []
+    for label in stream.labels:
+        tagged = entries.c.id.in_(
+            select(entry_tags.c.entry_id).filter_by(user_id=stream.user_id, tag=label.tag)
+        )
+        labelled = (
+            tagged | entries.c.subscription_id.in_(label.subscription_ids)
+            if label.subscription_ids
+            else tagged
+        )
+        found.append(labelled if label.keep else ~labelled)
+        listed |= tagged
+    found.append(listed)
     if stream.subscription_ids is not None or (stream.unread and not stream.every_item):
         # Going by subscription reaches the indexes of one feed's entries and of unread ones.
         own = select(subscriptions.c.id).where(subscriptions.c.user_id == stream.user_id)

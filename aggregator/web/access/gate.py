@@ -39,6 +39,8 @@ _DEFAULT_HEADERS = (
 _PROXY_HEADERS = (b"forwarded", b"x-forwarded-", b"x-real-ip", b"via", b"cf-connecting-ip")
 # Sync apps append their paths to an address that may have been typed with a slash at its end.
 _SPARE_SLASH = re.compile(r"/(?=/accounts/ClientLogin$|/reader/(api/0|atom)/)")
+# RSS Guard adds FreshRSS's path to whatever address it is given.
+_SPARE_BASE = re.compile(r"(/api/(?:greader\.php|newsflash))/+api/greader\.php(?=/)")
 
 
 def is_loopback(host: str) -> bool:
@@ -75,7 +77,7 @@ class Gate:
             await PlainTextResponse(_too_large(megabytes), 413)(scope, receive, send)
             return
         scope.setdefault("state", {}).update(is_local=is_local, from_trusted_proxy=is_trusted)
-        scope["path"] = _SPARE_SLASH.sub("", scope["path"], count=1)
+        scope["path"] = _SPARE_SLASH.sub("", _SPARE_BASE.sub(r"\1", scope["path"], count=1), count=1)
         self._mount_under_prefix(scope)
         app = self._app_behind_proxy if is_trusted else self._app
         await app(scope, _limited(receive, megabytes), send)

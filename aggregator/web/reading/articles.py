@@ -1,29 +1,20 @@
 """One report of a story, made ready to read."""
 
 from dataclasses import dataclass
-from mimetypes import guess_type
-from typing import Literal, NamedTuple
-from urllib.parse import unquote, urlsplit
+from typing import Literal
 
 from markupsafe import Markup
 
+from aggregator.reading.attachments import Attachment, attachment
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.items.items import load_bodies
 from aggregator.store.links.item_pages import full_texts
 from aggregator.store.reading.stories import Entry
-from aggregator.values import Enclosure
 from aggregator.web.reading.pictures import PictureProxy
 
 # With neither, the subscription decides.
 Text = Literal["feed", "full"] | None
-
-
-class Attachment(NamedTuple):
-    url: str
-    kind: str  # "audio", "video", "image" or another top-level media type
-    name: str
-    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +31,7 @@ def load_article(db: Connection, entry: Entry, text: Text, proxy: PictureProxy) 
     if full and text is None and not _always_full(db, entry):
         full = None
     content = full or load_bodies(db, [entry.item_id])[entry.item_id].content
-    attachments = [_attachment(each) for each in entry.enclosures]
+    attachments = [attachment(each) for each in entry.enclosures]
     wants_picture = entry.image_url and "<img" not in content
     return Article(
         entry,
@@ -56,10 +47,3 @@ def _always_full(db: Connection, entry: Entry) -> bool:
     return any(
         each.full_text for each in list_subscriptions(db, entry.user_id) if each.id == entry.subscription_id
     )
-
-
-def _attachment(enclosure: Enclosure) -> Attachment:
-    name = unquote(urlsplit(enclosure.url).path.rpartition("/")[2])
-    declared = "" if enclosure.type == "application/octet-stream" else enclosure.type
-    media_type = declared or guess_type(name)[0] or ""
-    return Attachment(enclosure.url, media_type.partition("/")[0], name or "Attachment", enclosure.length)
