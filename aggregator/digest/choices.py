@@ -39,6 +39,8 @@ def change_plan(db: Connection, user: User, plan: Plan, now: datetime) -> Digest
     if plan.address != old.plan.address or (old.plan.enabled and not plan.enabled):
         drop_outgoing(db, user.id)
         new = replace(new, problem="")
+    if plan.folder_ids != old.plan.folder_ids:
+        drop_outgoing(db, user.id)
     if user.is_admin:
         new = replace(new, confirmed_address=plan.address)
     if _timing(new) != _timing(old):

@@ -1,12 +1,14 @@
 """Which stories go in a digest, and in what order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, zip_longest
 from typing import NamedTuple, Self
 
+from aggregator.errors import InputError
+from aggregator.reading.scopes import in_folders, seen_from
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.health import Condition, feed_health
 from aggregator.store.feeds.subscriptions import list_subscriptions
@@ -54,11 +56,19 @@ class Edition:
 
 def select_edition(db: Connection, digest: Digest, now: datetime) -> Edition:
     user_id, plan = digest.user_id, digest.plan
-    folders = {each.folder_id or NO_FOLDER: each.folder or "" for each in list_subscriptions(db, user_id)}
-    chosen = {key: name for key, name in folders.items() if key in plan.folder_ids} or folders
+    feeds = [
+        each
+        for each in list_subscriptions(db, user_id)
+        if not plan.folder_ids or (each.folder_id or NO_FOLDER) in plan.folder_ids
+    ]
+    if plan.folder_ids and not feeds:
+        raise InputError("The folders that the digest is limited to are gone. Choose others in its settings.")
+    chosen = {each.folder_id or NO_FOLDER: each.folder or "" for each in feeds}
     up_to = max(grouped_up_to(db, user_id, now), digest.seen_up_to)
     story_ids = unsent_story_ids(db, user_id, digest.seen_up_to, up_to, list(chosen))
     stories = load_stories(db, user_id, story_ids[:_MAX_RANKED])
+    if plan.folder_ids:
+        stories = sorted(seen_from(in_folders(chosen), stories), key=lambda story: story.at, reverse=True)
 
     def folder_of(story: Story) -> str:
         keys = (entry.folder_id or NO_FOLDER for entry in story.entries)
@@ -69,7 +79,8 @@ def select_edition(db: Connection, digest: Digest, now: datetime) -> Edition:
     leading = {story.id for story in top}
     by_folder = _grouped((story for story in stories if story.id not in leading), folder_of)
     rest = [Filed(folder_of(story), story) for story in _in_turn(map(_ranked, by_folder))]
-    whole = Edition(top, rest, len(story_ids) - len(stories), _failing_feeds(db, user_id, now), up_to)
+    failing = _failing_feeds(db, user_id, {each.id for each in feeds}, now)
+    whole = Edition(top, rest, len(story_ids) - len(stories), failing, up_to)
     return whole.cut_to(plan.length)
 
 
@@ -103,10 +114,11 @@ def _in_turn(groups: Iterable[list[Story]]) -> list[Story]:
     return [story for turn in zip_longest(*groups) for story in turn if story]
 
 
-def _failing_feeds(db: Connection, user_id: int, now: datetime) -> list[str]:
+def _failing_feeds(db: Connection, user_id: int, among: Collection[int], now: datetime) -> list[str]:
     return [
         each.title
         for each in feed_health(db, user_id, now)
+        if each.subscription_id in among
         if each.condition is Condition.RETIRED
         or (each.condition is Condition.FAILING and each.failures >= _FAILURES_WORTH_TELLING)
     ]

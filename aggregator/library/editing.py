@@ -7,7 +7,13 @@ from aggregator.library.following import hand_out_backlog
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds import subscribing
 from aggregator.store.feeds.feeds import delete_feed_if_unused
-from aggregator.store.feeds.folders import delete_empty_folders, folder_named, name_folder
+from aggregator.store.feeds.folders import (
+    delete_empty_folders,
+    folder_name,
+    folder_named,
+    name_folder,
+    subfolders,
+)
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 from aggregator.store.items.entries import remove_entries
 from aggregator.values import FeedGrouping
@@ -48,17 +54,26 @@ def change_subscription(
 
 
 def rename_folder(db: Connection, user_id: int, folder_id: int, name: str, now: datetime) -> None:
-    """Renaming to another folder's name merges the two; an empty name dissolves the folder."""
-    members = [each for each in list_subscriptions(db, user_id) if each.folder_id == folder_id]
-    if not members:
+    """Renaming to another folder's name merges the two; an empty name dissolves it. Subfolders follow."""
+    followed = list_subscriptions(db, user_id)
+    old, name = (
+        next((each.folder for each in followed if each.folder_id == folder_id), None),
+        folder_name(name),
+    )
+    if not old:
         raise NotFoundError("You have no such folder.")
-    if not name_folder(db, user_id, folder_id, name):
-        for each in members:
-            change_subscription(db, user_id, each.id, now, folder=name)
+    inner = {key: f"{name}/{rest}" if name else rest for key, rest in subfolders(db, user_id, old).items()}
+    names = {folder_id: name} | inner
+    # In this order, a name that is both given up and taken is free by the time that it is wanted.
+    for key in sorted(names, key=lambda key: len(names[key]), reverse=len(name) > len(old)):
+        if not name_folder(db, user_id, key, names[key]):
+            for each in followed:
+                if each.folder_id == key:
+                    change_subscription(db, user_id, each.id, now, folder=names[key])
 
 
 def unsubscribe(db: Connection, user_id: int, subscription_id: int) -> None:
-    """Starred and tagged entries stay; the rest go, and so does a feed that nobody needs."""
+    """Rules and starred or tagged entries stay; the rest go, and so does a feed that nobody needs."""
     feed_id = get_subscription(db, user_id, subscription_id).feed_id
     remove_entries(db, user_id, subscribing.entries_without_star_or_tag(db, subscription_id))
     subscribing.remove_subscription(db, user_id, subscription_id)

@@ -58,7 +58,7 @@ def subscribe(
         chosen = {"title": title, "folder_id": folder_named(db, user_id, folder), "removed": False}
         if known:
             subscription_id = known.id
-            update_subscription(db, known.id, **chosen)
+            update_subscription(db, known.id, paused=False, **chosen)
             settle_subscription(db, user_id, known.id)
         else:
             subscription_id = add_subscription(db, user_id=user_id, feed_id=feed_id, created_at=now, **chosen)

@@ -1,12 +1,19 @@
-"""Publishing one of a user's lists as a feed."""
+"""Publishing one of a user's lists as a feed, and what of it may go out."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from aggregator.errors import InputError
-from aggregator.search.query import parse_query, tidy_query
+from aggregator.reading.scopes import among, in_folders, seen_from
+from aggregator.search.query import Filter, parse_query, tidy_query
+from aggregator.search.words import fold
 from aggregator.store.engine.database import Connection
-from aggregator.store.outputs.output_feeds import Kind, create_output_feed, list_output_feeds
-from aggregator.store.reading.tags import tag_name
+from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.outputs.output_feeds import Kind, OutputFeed, create_output_feed, list_output_feeds
+from aggregator.store.reading.search import matching_among
+from aggregator.store.reading.search_filters import sources_named
+from aggregator.store.reading.stories import Entry, Story
+from aggregator.store.reading.tags import tag_name, tags_of
 
 MAX_OUTPUT_FEEDS = 100
 
@@ -26,3 +33,46 @@ def publish_view(db: Connection, user_id: int, view: str, query: str, now: datet
             create_output_feed(db, user_id, Kind.SEARCH, now, words=tidy_query(query))
         case _:
             raise InputError("Choose which stories to publish. A search needs words to look for.")
+
+
+def why_empty(db: Connection, feed: OutputFeed) -> str:
+    """What it names that is gone, if anything. Without this, `-folder:private` would widen on a rename."""
+    if feed.kind == Kind.FOLDER:
+        in_use = {each.folder_id for each in list_subscriptions(db, feed.user_id)}
+        return "" if feed.folder_id in in_use else f"The folder “{feed.folder}” has no feeds any more."
+    for each in _filters(feed):
+        if each.name in ("feed", "folder") and not sources_named(db, feed.user_id, each):
+            return f"No {each.name} of yours matches “{each.value}”."
+    return ""
+
+
+def as_published(db: Connection, feed: OutputFeed, stories: Sequence[Story]) -> list[Story]:
+    """Only the reports that are themselves in the folder, starred, tagged or found."""
+    if why_empty(db, feed):
+        return []
+    if feed.folder_id:
+        return seen_from(in_folders([feed.folder_id]), stories)
+    entries = [entry for story in stories for entry in story.entries]
+    if feed.kind == Kind.SEARCH:
+        found = matching_among(db, feed.user_id, parse_query(feed.words), entries)
+        entries = [entry for entry in entries if entry.id in found]
+    for each in _filters(feed):
+        entries = _bearing(db, feed.user_id, each, entries)
+    return seen_from(among({entry.id for entry in entries}), stories)
+
+
+def _filters(feed: OutputFeed) -> list[Filter]:
+    if feed.kind == Kind.SEARCH:
+        return parse_query(feed.words).filters
+    marks: dict[str, Filter] = {Kind.STARRED: Filter("is", "starred"), Kind.TAG: Filter("tag", feed.words)}
+    return [marks[feed.kind]] if feed.kind in marks else []
+
+
+def _bearing(db: Connection, user_id: int, mark: Filter, entries: list[Entry]) -> list[Entry]:
+    """In a search, a star or tag brings up its whole story. In public it counts for its own report."""
+    if mark == Filter("is", "starred"):
+        return [entry for entry in entries if entry.starred_at]
+    if mark.name == "tag" and not mark.negated:
+        tags = tags_of(db, user_id, (entry.id for entry in entries))
+        return [entry for entry in entries if fold(mark.value) in map(fold, tags.get(entry.id, ()))]
+    return entries

@@ -8,6 +8,7 @@ from threading import Event
 from aggregator.errors import InputError, NotFoundError
 from aggregator.processes.leases import leased
 from aggregator.reading.rule_engine import matching
+from aggregator.reading.scopes import among, seen_from
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User, get_user
 from aggregator.store.engine.database import Connection, Database
@@ -77,7 +78,11 @@ def _matching_stories(
     if condition := webhook.condition:
         found = matching(db, condition, found)
     stories = load_stories(db, webhook.user_id, [entry.story_id for entry in found])
-    return [story for story in stories if not story.muted and not story.late]
+    stories = [story for story in stories if not story.muted and not story.late]
+    if not condition:
+        return stories
+    reports = matching(db, condition, [entry for story in stories for entry in story.entries])
+    return seen_from(among({entry.id for entry in reports}), stories)
 
 
 def _attempt(

@@ -57,8 +57,8 @@ def test_matching_story_is_announced_once_and_signed(database, settings, make, a
 
     (seen,) = receiver.requests
     event = verified(webhook, seen)
-    assert (event["type"], event["data"]["title"]) == ("story.new", "New quay")
-    assert [item["id"] for item in event["data"]["items"]] == reports
+    assert (event["type"], event["data"]["title"]) == ("story.new", "Harbour opens")
+    assert [item["id"] for item in event["data"]["items"]] == reports[1:]
     assert {item["source"] for item in event["data"]["items"]} == {"paper1.example.org"}
 
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from aggregator.api.other_sources import also_reported_by
+from aggregator.reading.publishing import as_published
 from aggregator.reading.source_names import public_name
 from aggregator.search.query import parse_query
 from aggregator.store.engine.database import Connection, Database
@@ -45,8 +46,11 @@ def current_contents(database: Database, token: str, now: datetime) -> tuple[Out
         feed = get_output_feed(db, token)
         stories = _stories(db, feed)
         known = story_keys(db, feed.id, [entry_id for story in stories for entry_id in _members(story)])
-        keyed = _keyed(db, feed, _ready(db, feed, stories, known, now), known)
-        posts = _posts(db, keyed)
+        ready = _ready(db, feed, stories, known, now)
+        parts = {story.id: story for story in as_published(db, feed, ready)}
+        # Keys follow whole stories, so that one which loses its published report is not sent anew.
+        keyed = _keyed(db, feed, [story for story in ready if story.id in parts], known)
+        posts = _posts(db, {key: parts[story.id] for key, story in keyed.items()})
     keys = {entry_id: key for key, story in keyed.items() for entry_id in _members(story)}
     new_keys = {entry_id: key for entry_id, key in keys.items() if known.get(entry_id) != key}
     version = hashlib.sha256(repr((feed.title, posts)).encode()).hexdigest()[:32]
@@ -114,5 +118,5 @@ def _posts(db: Connection, keyed: Mapping[int, Story]) -> list[Post]:
             published_at=min(entry.published_at for entry in story.entries),
             updated_at=max(entry.edited_at or entry.published_at for entry in story.entries),
         )
-        for key, story in keyed.items()
+        for key, story in sorted(keyed.items(), key=lambda each: (each[1].at, each[0]), reverse=True)
     ]

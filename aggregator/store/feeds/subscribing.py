@@ -8,6 +8,7 @@ from aggregator.store.items.entries import queue_for_forming
 from aggregator.store.reading.settle import settle_where
 from aggregator.store.tables.entries import entries, entry_tags
 from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
 # Built once: building them for each feed was most of an import's time.
@@ -16,6 +17,11 @@ _KNOWN = select(subscriptions.c.id, subscriptions.c.feed_id, subscriptions.c.rem
     subscriptions.c.feed_id.in_(select(feeds.c.id).where(feeds.c.url == bindparam("url"))),
 )
 _ADD = insert(subscriptions).returning(subscriptions.c.id)
+
+HOLDS_NOTHING = ~(
+    exists().where(entries.c.subscription_id == subscriptions.c.id)
+    | exists().where(rules.c.subscription_id == subscriptions.c.id)
+)
 
 
 def subscription_at(db: Connection, user_id: int, url: str) -> Row[int, int, bool] | None:
@@ -46,9 +52,8 @@ def entries_without_star_or_tag(db: Connection, subscription_id: int) -> Sequenc
 
 
 def remove_subscription(db: Connection, user_id: int, subscription_id: int) -> None:
-    """One that still has entries is only marked as removed, and they leave the unread counts."""
-    if db.execute(update(entries).filter_by(subscription_id=subscription_id).values(skipped=True)).rowcount:
-        update_subscription(db, subscription_id, removed=True, folder_id=None)
-        settle_subscription(db, user_id, subscription_id)
-    else:
-        db.execute(delete(subscriptions).filter_by(id=subscription_id))
+    """One that still has entries or rules is only marked as removed. Its entries leave the unread counts."""
+    db.execute(update(entries).filter_by(subscription_id=subscription_id).values(skipped=True))
+    update_subscription(db, subscription_id, removed=True, folder_id=None)
+    settle_subscription(db, user_id, subscription_id)
+    db.execute(delete(subscriptions).filter_by(id=subscription_id).where(HOLDS_NOTHING))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, select
 
 from aggregator.store.feeds.feeds import delete_feed_if_unused
+from aggregator.store.feeds.subscribing import HOLDS_NOTHING
 from aggregator.store.items.entries import remove_entries
 from aggregator.store.items.items import delete_unheld_items
 from aggregator.store.tables.entries import entries, entry_tags
@@ -53,9 +54,8 @@ def prune_items(db: Connection, cutoff: datetime, after: int) -> Pruned:
 
 
 def prune_abandoned_feeds(db: Connection) -> None:
-    """Finish removing feeds that were kept for starred or tagged entries which have since gone."""
-    holds_entries = exists().where(entries.c.subscription_id == subscriptions.c.id)
-    db.execute(delete(subscriptions).where(subscriptions.c.removed, ~holds_entries))
+    """Finish removing feeds that were kept for rules, stars or tags which have since gone."""
+    db.execute(delete(subscriptions).where(subscriptions.c.removed, HOLDS_NOTHING))
     followed = exists().where(subscriptions.c.feed_id == feeds.c.id)
     for feed_id in db.scalars(select(feeds.c.id).where(~followed)).all():
         delete_feed_if_unused(db, feed_id)

@@ -33,12 +33,14 @@ def save_rule(db: Connection, user_id: int, rule: Rule) -> Rule:
     """Add a rule, or replace the one with its id, which also switches that one on again."""
     condition = rule.condition
     finder(condition.pattern, condition.is_regex)
-    if condition.subscription_id is not None:
+    old = get_rule(db, user_id, rule.id) if rule.id else None
+    # A rule may stay with a feed that was left.
+    if condition.subscription_id and not (old and old.condition.subscription_id == condition.subscription_id):
         get_subscription(db, user_id, condition.subscription_id)
     tag = tag_name(rule.tag) if rule.action is Action.TAG else ""
     values = asdict(condition) | {"action": rule.action, "tag": tag, "problem": ""}
-    if rule.id:
-        change = update(rules).filter_by(id=get_rule(db, user_id, rule.id).id).values(values)
+    if old:
+        change = update(rules).filter_by(id=old.id).values(values)
         return _rule(db.execute(change.returning(rules)).one())
     if len(list_rules(db, user_id)) >= MAX_RULES:
         raise InputError(f"You can have up to {MAX_RULES} rules. One rule can list many words.")

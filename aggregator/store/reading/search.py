@@ -5,6 +5,7 @@ time, last to arrive first, and each window is shown by date. A story belongs to
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, select
@@ -80,6 +81,15 @@ def search(
         high, after = low - 1, None
     page = {place.last.story_id: matched for place, matched in found[:limit]}
     return Results(_hits(db, user_id, query, page), found[limit - 1][0] if len(found) > limit else None)
+
+
+def matching_among(db: Connection, user_id: int, query: Query, among: Sequence[Entry]) -> set[int]:
+    """The ids of those that meet the query."""
+    if not among:
+        return set()
+    key, matches = _matches(db, user_id, query)
+    lowest = min(entry.item_id if query.required else entry.id for entry in among)
+    return {row.id for row in db.execute(matches.where(key >= lowest))} & {entry.id for entry in among}
 
 
 def _matches(

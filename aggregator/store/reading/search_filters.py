@@ -36,17 +36,20 @@ def _condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bo
         names = [tag.name for tag in list_tags(db, user_id) if fold(tag.name) == value]
         tagged = entry_tags.c.user_id == user_id, entry_tags.c.tag.in_(names)
         return _story_has(entries.c.id.in_(select(entry_tags.c.entry_id).where(*tagged)))
-    # With those that were left, whose starred items remain.
+    return (entries.c.subscription_id + 0).in_(sources_named(db, user_id, wanted))
+
+
+def sources_named(db: Connection, user_id: int, wanted: Filter) -> list[int]:
+    """The subscriptions that `feed:` or `folder:` names, with those that were left, whose stars remain."""
+    value = fold(wanted.value)
     sources = db.execute(
         select(subscriptions.c.id, SOURCE_TITLE, feeds.c.url, folders.c.name)
         .select_from(subscriptions.join(feeds).outerjoin(folders))
         .where(subscriptions.c.user_id == user_id)
     )
     if wanted.name == "feed":
-        ids = [key for key, title, url, _ in sources if value in fold(title) or value in fold(url)]
-    else:
-        ids = [key for key, _, _, folder in sources if folder and f"/{value}/" in f"/{fold(folder)}/"]
-    return (entries.c.subscription_id + 0).in_(ids)
+        return [key for key, title, url, _ in sources if value in fold(title) or value in fold(url)]
+    return [key for key, _, _, folder in sources if folder and f"/{value}/" in f"/{fold(folder)}/"]
 
 
 def _state(user_id: int, state: str) -> ColumnElement[bool]:

@@ -25,7 +25,7 @@ subscriptions = Table(
     Column("grouping", Text, nullable=False, default=FeedGrouping.FULL.value),
     Column("preferred", Boolean, nullable=False, default=False),
     Column("full_text", Boolean, nullable=False, default=False),
-    # Unsubscribed, and kept only as the source of starred or tagged entries.
+    # Unsubscribed, and kept only for its rules and its starred or tagged entries.
     Column("removed", Boolean, nullable=False, default=False),
     Column("created_at", Time, nullable=False),
     # Unread stories that this subscription's entries head, kept by `settle`.

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings, SiteUrl
 from aggregator.clock import utc_now
-from aggregator.reading.publishing import publish_view
+from aggregator.reading.publishing import publish_view, why_empty
 from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs import webhooks
@@ -30,6 +30,7 @@ def show(request: Request, user: Reader, database: AppDatabase, site_url: SiteUr
     with database.read() as db:
         feeds, hooks = list_output_feeds(db, user.id), webhooks.list_webhooks(db, user.id)
         folders, tags = by_folder(list_subscriptions(db, user.id)), list_tags(db, user.id)
+        published = [(feed, why_empty(db, feed)) for feed in feeds]
     views = [
         ("all", "All stories"),
         ("starred", "Starred stories"),
@@ -38,7 +39,7 @@ def show(request: Request, user: Reader, database: AppDatabase, site_url: SiteUr
         ("search", "A search"),
     ]
     return render(
-        request, "settings/outputs.html", feeds=feeds, webhooks=hooks, views=views, site_url=site_url
+        request, "settings/outputs.html", feeds=published, webhooks=hooks, views=views, site_url=site_url
     )
 
 
