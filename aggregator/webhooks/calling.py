@@ -50,10 +50,7 @@ def send_ping(database: Database, settings: Settings, owner: User, webhook_id: i
 
 
 def earliest_call(webhook: Webhook, now: datetime) -> datetime:
-    """A hold that begins in the future was made by a wrong clock."""
-    if webhook.failed_at and webhook.held_until and webhook.failed_at - _SHORTEST_HOLD <= now:
-        return max(now, webhook.held_until)
-    return now
+    return max(now, webhook.held_until or now)
 
 
 def _note_failure(db: Connection, webhook: Webhook, reply: Reply | None, problem: str, now: datetime) -> str:
