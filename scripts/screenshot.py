@@ -35,8 +35,7 @@ def main() -> None:
         settings = Settings(data_dir=Path(folder))
         database = open_database(settings)
         with serving(settings, database) as site:
-            with database.write() as db:
-                import_feeds(db, site.user, papers.opml(), utc_now())
+            import_feeds(database, site.user, papers.opml(), utc_now())
             poll_feeds(database, settings)
             group_items(database, settings)
             photograph(site.url)

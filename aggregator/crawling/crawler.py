@@ -18,11 +18,12 @@ from pydantic import TypeAdapter
 from aggregator.crawling.link_graph import hash_key
 from aggregator.errors import FetchError, InputError, LastingFetchError
 from aggregator.fetch.client import Fetcher
-from aggregator.fetch.messages import FEED_TYPES, Reply, Request, host_of
+from aggregator.fetch.messages import FEED_TYPES, Reply, Request, host_of, server_of
 from aggregator.fetch.waits import retry_after
 from aggregator.pages.article import Article, read_article
 from aggregator.pages.markup import MAX_PAGE_BYTES
 from aggregator.store.engine.database import Database
+from aggregator.store.feeds.holds import is_held
 from aggregator.store.links import page_cache
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ FAILURE_LIFE = timedelta(hours=1)
 
 _MAX_ROBOTS_BYTES = 1_000_000
 _LONGEST_PAUSE = timedelta(days=1)
-_NOTHING_ALLOWED = b"User-agent: *\nDisallow: /"
+_UNREACHABLE = b"# unreachable\nUser-agent: *\nDisallow: /"
 
 
 class BudgetSpentError(Exception):
@@ -103,16 +104,18 @@ class Crawler:
         return reply
 
     def _obey_robots(self, hop: Request) -> None:
-        rules = Protego.parse(self._robots_file(hop).decode("utf-8-sig", errors="replace"))
+        if (body := self._robots_file(hop)) == _UNREACHABLE:
+            raise FetchError("The site did not answer when asked for its robots.txt.")
+        rules = Protego.parse(body.decode("utf-8-sig", errors="replace"))
         if not rules.can_fetch(hop.url, ROBOTS_NAME):
-            raise FetchError("The site's robots.txt does not allow it.")
+            raise LastingFetchError("The site's robots.txt does not allow it.")
         self._take_turn(hop, min(rules.crawl_delay(ROBOTS_NAME) or 0, _LONGEST_PAUSE.total_seconds()))
 
     def _take_turn(self, hop: Request, pause_seconds: float = 0) -> None:
         site = hash_key(_origin(hop.url))
         with self._database.write() as db:
             now = self._now()
-            if page_cache.is_paused(db, site, now):
+            if page_cache.is_paused(db, site, now) or is_held(db, server_of(hop.url), now):
                 raise SitePausedError
             if self._budget is not None and not page_cache.spend_request(db, self._budget, now):
                 raise BudgetSpentError
@@ -124,7 +127,7 @@ class Crawler:
         request = replace(hop, url=f"{_origin(hop.url)}/robots.txt", accept="*/*")
         body = self._cached(key := _key("robots", request))
         if body is None:
-            body, life = _NOTHING_ALLOWED, FAILURE_LIFE
+            body, life = _UNREACHABLE, FAILURE_LIFE
             with suppress(FetchError):
                 if not (reply := self._fetch(request, self._take_turn)).is_passing_fault:
                     body, life = reply.body[:_MAX_ROBOTS_BYTES], ROBOTS_LIFE

@@ -11,17 +11,20 @@ from aggregator.crawling.pictures import publisher_request
 from aggregator.errors import AggregatorError, FetchError
 from aggregator.fetch.client import Fetcher, fetcher_for
 from aggregator.fetch.images import Image, image_in
-from aggregator.fetch.messages import Reply
+from aggregator.fetch.messages import Reply, server_of
 from aggregator.pages.markup import parse_page, web_address
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
+from aggregator.store.feeds.holds import is_held
 from aggregator.store.feeds.pictures import Publisher, icons_due, postpone_icon, save_icon
 
 KEPT_FOR = timedelta(days=30)
 RETRY_AFTER = timedelta(days=7)
+_AFTER_A_HOLD = timedelta(minutes=30)
 _MAX_ICON_BYTES = 200_000
 _MAX_PAGE_BYTES = 2_000_000
 _TIMEOUT_SECONDS = 5
+_LOOKED_AT = 20  # feeds, in one transaction
 
 
 def fetch_icons(database: Database, settings: Settings, now: datetime, stop: threading.Event) -> None:
@@ -36,9 +39,11 @@ def fetch_icons(database: Database, settings: Settings, now: datetime, stop: thr
 def _claim(database: Database, now: datetime) -> Publisher | None:
     """Postponed before any request, so that no other process looks for the same icon."""
     with database.write() as db:
-        for publisher in icons_due(db, now, 1):
-            postpone_icon(db, publisher.feed_id, now + RETRY_AFTER)
-            return publisher
+        for publisher in icons_due(db, now, _LOOKED_AT):
+            is_waiting = is_held(db, server_of(publisher.feed_url), now)
+            postpone_icon(db, publisher.feed_id, now + (_AFTER_A_HOLD if is_waiting else RETRY_AFTER))
+            if not is_waiting:
+                return publisher
     return None
 
 

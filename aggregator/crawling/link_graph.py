@@ -8,13 +8,13 @@ from threading import Event
 from aggregator.grouping.urls import canonical_url, is_home_page
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.short_writes import in_short_writes
 from aggregator.store.items.items import load_bodies
 from aggregator.store.links import citations, neighbours
 from aggregator.store.links.item_pages import load_item_pages
 
 MAX_CITATIONS = 50  # of one item
-_ITEMS_PER_TRANSACTION = 200
-_SECONDS_FOR_OTHER_WRITERS = 0.02
+_ITEMS_AT_ONCE = 50
 _STEPS_AROUND = 3
 _MOST_EDGES_AROUND = 2_000
 
@@ -23,15 +23,8 @@ def update_link_graph(database: Database, stop: Event | None = None) -> int:
     """Add new and edited items, and return how many there were."""
     with database.read() as db:
         waiting = citations.items_to_graph(db)
-    stop = stop or Event()
-    added = 0
-    for batch in batches(waiting, _ITEMS_PER_TRANSACTION):
-        if added and stop.wait(_SECONDS_FOR_OTHER_WRITERS):
-            break
-        with database.write() as db:
-            add_to_graph(db, batch)
-        added += len(batch)
-    return added
+    written = in_short_writes(database, batches(waiting, _ITEMS_AT_ONCE), add_to_graph, stop)
+    return min(len(written) * _ITEMS_AT_ONCE, len(waiting))
 
 
 def add_to_graph(db: Connection, item_ids: Iterable[int]) -> None:

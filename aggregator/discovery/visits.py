@@ -7,13 +7,14 @@ from threading import Event
 from aggregator.crawling.crawler import BudgetSpentError, Crawler, SitePausedError
 from aggregator.discovery.site_visit import visit_site
 from aggregator.discovery.suggest import suggestions
-from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
+from aggregator.discovery.visit_limits import new_sites_left, visits_possible
 from aggregator.errors import NotFoundError
 from aggregator.fetch.client import Fetcher, fetcher_for
 from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
 from aggregator.store.engine.database import Database
+from aggregator.values.interests import Visit
 
 _VISIT_LIFE = timedelta(days=30)
 _BETWEEN_LOOKS = timedelta(hours=1)
@@ -56,9 +57,9 @@ def _take_turn(
     today = datetime.combine(now.date(), time(), now.tzinfo)
     with database.read() as db:
         queue = suggestions(db, user_id)
-        made = sum(at >= today for at in site_visits.visit_times(db, user_id).values())
-    begun = [each for each in queue if each.visit and each.visit.to_try]
-    fresh = [each for each in queue if not each.visit][: max(SITES_A_DAY - made, 0)]
+        left, visited_at = new_sites_left(db, settings, user_id, now), site_visits.visit_times(db, user_id)
+    begun = [each for each in queue if each.visit and _goes_on(each.visit, now - visited_at[each.site])]
+    fresh = [each for each in queue if not each.visit][:left]
     crawler = Crawler(
         database, fetcher or fetcher_for(settings, database.locks), settings.pages.daily_budget, now
     )
@@ -77,3 +78,8 @@ def _take_turn(
         except BudgetSpentError:
             return today + timedelta(days=1)
     return due_at
+
+
+def _goes_on(visit: Visit, age: timedelta) -> bool:
+    """A site with a passing fault is tried again after an hour, and then ever more rarely."""
+    return bool(visit.to_try) or (visit.will_be_repeated and age >= _BETWEEN_LOOKS * 4 ** (visit.faults - 1))

@@ -1,7 +1,10 @@
 """The feeds that a web page points to."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from email.message import Message
+from email.utils import collapse_rfc2231_value
 
 from lxml import etree
 
@@ -14,6 +17,7 @@ _VAGUE_TYPES = ("application/xml", "text/xml", "application/json")
 _FEED_WORD = re.compile(r"\b(?:rss|atom|feed)\b", re.I)
 _FEED_PATH = re.compile(r"(?:[/.](?:rss|atom)|/feed|/(?:rss|atom|feed|index)\.(?:xml|json))/?$", re.I)
 _COMMENTS = re.compile(r"/comments/(?:feed|default)\b|\bfeed=comments-")
+_HEADER_LINK = re.compile(r'<([^<>]*)>((?:[^,"]|"[^"]*")*)')  # RFC 8288
 _USUAL_PATHS = ("feed", "rss", "feed.xml", "rss.xml", "atom.xml", "index.xml", "feed.json")
 _MAX_FOUND = 50
 _MAX_GUESSES = 16
@@ -25,11 +29,12 @@ class FeedLink:
     title: str = ""
 
 
-def advertised_feeds(body: bytes, url: str, content_type: str = "") -> list[FeedLink]:
-    """The feeds named in `<link>` elements. A feed of comments counts only if there is no other."""
+def advertised_feeds(body: bytes, url: str, content_type: str = "", link_header: str = "") -> list[FeedLink]:
+    """The feeds named in `<link>` elements and the Link header. Comments count only if there is no other."""
     page, base = _page(body, url, content_type)
     found: dict[str, FeedLink] = {}
-    for link in page.iter("link"):
+    in_page = [dict(each.items()) for each in page.iter("link")]
+    for link in (*in_page, *_header_links(link_header, url)):
         kind, rel = (
             link.get("type", "").partition(";")[0].strip().lower(),
             link.get("rel", "").lower().split(),
@@ -52,6 +57,14 @@ def guessed_feeds(body: bytes, url: str, content_type: str = "") -> list[str]:
     folder = url.partition("?")[0].rstrip("/") + "/"
     usual = [join(place, path) for place in (folder, join(url, "/")) for path in _USUAL_PATHS]
     return list(dict.fromkeys(linked + usual))[:_MAX_GUESSES]
+
+
+def _header_links(header: str, url: str) -> Iterator[dict[str, str]]:
+    for target, parameters in _HEADER_LINK.findall(header):
+        field = Message()
+        field["link"] = parameters
+        given = {name: collapse_rfc2231_value(value) for name, value in field.get_params([], "link")}
+        yield given | {"href": absolute_url(target, url)}
 
 
 def _page(body: bytes, url: str, content_type: str) -> tuple[etree._Element, str]:

@@ -102,6 +102,10 @@ class Reply:
     def media_type(self) -> str:
         return self.headers.get("content-type", "").partition(";")[0].strip().lower()
 
+    @property
+    def problem(self) -> str:
+        return "" if self.ok else f"{_meaning(self.status)} (HTTP {self.status})."
+
     def holds_server_of(self, url: str, access: Access) -> bool:
         """Whether it is a 429 from that server itself: not from where it redirected, or a user's proxy."""
         is_own = server_of(self.url) == server_of(url) and not access.proxy
@@ -110,7 +114,7 @@ class Reply:
     def require_success(self) -> Self:
         if not self.ok:
             error = BusyError if self.too_busy else FetchError if self.is_passing_fault else LastingFetchError
-            raise error(f"{_meaning(self.status)} (HTTP {self.status}).")
+            raise error(self.problem)
         return self
 
 

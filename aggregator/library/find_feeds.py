@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from http import HTTPStatus
+from urllib.parse import urlsplit
 
-from aggregator.errors import AggregatorError, FeedError, FetchError
+from aggregator.errors import AggregatorError, BusyError, FeedError, FetchError
 from aggregator.feeds.discovery import FeedLink, advertised_feeds, guessed_feeds
 from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.client import Fetcher
@@ -18,7 +20,7 @@ GUESSING_SECONDS = 20
 class Found:
     request: Request
     reply: Reply
-    parsed: ParsedFeed
+    parsed: ParsedFeed | None  # None after a 429: the address has to be taken on trust
 
 
 def find_feed(
@@ -27,26 +29,40 @@ def find_feed(
     """The feed at the first of `urls` that answers, or that its page leads to; a list to `pick` from."""
     asked = Request(urls[0], allow_private, FEED_TYPES, access=access, interactive=True)
     request, reply = _first_answer(fetcher, [replace(asked, url=url) for url in urls])
+    if _is_broken_home_page(reply) and (found := _first_feed(fetcher, _guesses(request, reply))):
+        return found
     try:
         return _as_feed(request, reply)
     except FeedError as error:
         not_a_feed = error
-    advertised = advertised_feeds(*reply.document)
+    advertised = advertised_feeds(*reply.document, reply.headers.get("link", ""))
     if len(advertised) > 1:
         if pick is None or not 1 <= pick <= len(advertised):
             return advertised
         chosen = _onward(request, reply, advertised[pick - 1].url)
-        return _as_feed(chosen, fetcher.fetch(chosen).require_success())
+        return _as_feed(chosen, fetcher.fetch(chosen))
     onward = [_onward(request, reply, feed.url) for feed in advertised]
     if b"<html" not in reply.body[:4096].lower() and reply.media_type != "text/html" and not onward:
         raise not_a_feed
-    guesses = [
-        replace(_onward(request, reply, url), timeout=GUESSING_SECONDS / 2)
-        for url in guessed_feeds(*reply.document)
-    ]
-    if found := _first_feed(fetcher, onward + guesses):
+    for named in onward:
+        try:
+            return _as_feed(named, fetcher.fetch(named))
+        except BusyError:
+            raise
+        except AggregatorError:
+            break
+    if found := _first_feed(fetcher, _guesses(request, reply)):
         return found
     raise FeedError(f"{not_a_feed} No working feed was found from it.")
+
+
+def _is_broken_home_page(reply: Reply) -> bool:
+    return reply.is_passing_fault and not reply.too_busy and urlsplit(reply.url)[2:4] in (("", ""), ("/", ""))
+
+
+def _guesses(request: Request, page: Reply) -> list[Request]:
+    urls = guessed_feeds(*page.document)
+    return [replace(_onward(request, page, url), timeout=GUESSING_SECONDS / 2) for url in urls]
 
 
 def _first_answer(fetcher: Fetcher, requests: list[Request]) -> tuple[Request, Reply]:
@@ -57,7 +73,7 @@ def _first_answer(fetcher: Fetcher, requests: list[Request]) -> tuple[Request, R
         except FetchError as error:
             errors.append(error)
         else:
-            return request, reply.require_success()
+            return request, reply
     raise errors[0]
 
 
@@ -66,6 +82,8 @@ def _first_feed(fetcher: Fetcher, requests: Iterable[Request]) -> Found | None:
     for request in requests:
         try:
             return _as_feed(request, fetcher.fetch(request).require_success())
+        except BusyError:
+            raise  # the site may well have a feed, and has asked to be left alone
         except AggregatorError:
             if time.monotonic() > deadline:
                 break
@@ -73,8 +91,10 @@ def _first_feed(fetcher: Fetcher, requests: Iterable[Request]) -> Found | None:
 
 
 def _as_feed(request: Request, reply: Reply) -> Found:
+    if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Found(request, reply, None)
     with Parsers() as parsers:
-        parsed = parsers.parse(*reply.document).result()
+        parsed = parsers.parse(*reply.require_success().document).result()
     if isinstance(parsed, FeedError):
         raise parsed
     return Found(request, reply, parsed)

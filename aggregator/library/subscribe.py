@@ -2,20 +2,23 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from aggregator.feeds.addresses import candidate_urls
 from aggregator.feeds.opml import ListedFeed, read_feed_list, write_opml
 from aggregator.feeds.urls import without_credentials
-from aggregator.fetch.messages import Access
+from aggregator.fetch.messages import Access, server_of
 from aggregator.lazy import lazy
 from aggregator.library.access import may_fetch_private, stored_access
 from aggregator.library.following import subscribe
-from aggregator.polling.record import record_success
+from aggregator.polling.record import record_failure, record_success
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.short_writes import in_short_writes
+from aggregator.store.feeds.holds import is_held
 from aggregator.store.feeds.polling import poll_states
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
 
@@ -37,6 +40,7 @@ class Subscribed:
     url: str
     title: str
     already: bool
+    postponed: bool = False  # its server asked for fewer requests, so its items come later
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +80,15 @@ def add_feed(
     if access.username or access.headers:
         urls = urls[:1]  # a secret is not sent in clear just because https failed
     urls = [without_credentials(url) for url in urls]
+    follow = partial(subscribe, user_id=user.id, now=now, title=title, folder=folder)
+    with database.read() as db:
+        is_waiting = is_held(db, server_of(urls[0]), now)
+    if is_waiting:
+        with database.write() as db:
+            made = follow(
+                db, url=urls[0], allow_private=may_fetch_private(user), access=stored_access(access)
+            )
+            return _described(db, user, made.id, is_new=made.is_new, postponed=True)
     found = find_feed(fetcher or fetcher_for(settings), urls, access, may_fetch_private(user), pick)
     if isinstance(found, list):
         return Choice(tuple(found))
@@ -85,28 +98,33 @@ def add_feed(
     stays = request.access != Access() or not reply.moved_to
     url = request.url if stays else reply.moved_to
     with database.write() as db:
-        subscription = subscribe(
+        subscription = follow(
             db,
-            user.id,
-            url,
-            now,
-            title=title,
-            folder=folder,
+            url=url,
             allow_private=request.allow_private and (url == request.url or reply.private),
             access=stored_access(request.access),
         )
         feed = poll_states(db, [subscription.feed_id])[subscription.feed_id]
-        record_success(db, settings, feed, replace(reply, moved_to=""), found.parsed, now)
-        shown = get_subscription(db, user.id, subscription.id)
-    return Subscribed(shown.id, shown.feed_id, shown.url, shown.title, already=not subscription.is_new)
+        if found.parsed:
+            record_success(db, settings, feed, replace(reply, moved_to=""), found.parsed, now)
+        else:
+            record_failure(db, settings, feed, reply.problem, reply, now)
+        return _described(db, user, subscription.id, is_new=subscription.is_new, postponed=not found.parsed)
 
 
-def import_feeds(db: Connection, user: User, data: bytes, now: datetime) -> Imported:
-    """Subscribe to every feed in OPML or a plain list, with no request."""
+def _described(
+    db: Connection, user: User, subscription_id: int, *, is_new: bool, postponed: bool
+) -> Subscribed:
+    shown = get_subscription(db, user.id, subscription_id)
+    return Subscribed(shown.id, shown.feed_id, shown.url, shown.title, not is_new, postponed)
+
+
+def import_feeds(database: Database, user: User, data: bytes, now: datetime) -> Imported:
+    """Subscribe to every feed in OPML or a plain list, with no request. If cut short, it can be run again."""
     listed = read_feed_list(data)
-    added = 0
-    for feed in listed.feeds:
-        added += subscribe(
+
+    def follow(db: Connection, feed: ListedFeed) -> bool:
+        return subscribe(
             db,
             user.id,
             without_credentials(feed.url),
@@ -116,6 +134,8 @@ def import_feeds(db: Connection, user: User, data: bytes, now: datetime) -> Impo
             allow_private=may_fetch_private(user),
             access=stored_access(_with_credentials_of(feed.url, Access())),
         ).is_new
+
+    added = sum(in_short_writes(database, listed.feeds, follow))
     return Imported(added, len(listed.feeds) - added, tuple(listed.notes))
 
 

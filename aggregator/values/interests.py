@@ -8,6 +8,7 @@ from aggregator.errors import InputError
 
 MAX_WEIGHTS = 2000  # that one user sets
 MAX_KEY_LENGTH = 100
+MOST_VISITS = 5  # to a site that keeps failing
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,11 @@ class Visit:
     private: bool = False  # served from a private address
     problem: str = ""
     to_try: tuple[str, ...] = ()
+    faults: int = 0  # visits in a row that ended in a passing fault
+
+    @property
+    def will_be_repeated(self) -> bool:
+        return 0 < self.faults < MOST_VISITS and not self.to_try
 
 
 def site_of(address: str) -> str:

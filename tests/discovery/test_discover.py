@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from aggregator.crawling.link_graph import update_link_graph
+from aggregator.discovery import visit_limits
 from aggregator.discovery import visits as discover
 from aggregator.discovery.cited_sites import Way
 from aggregator.discovery.reader_profile import reader_profile
@@ -18,7 +19,7 @@ from aggregator.values import Link
 from aggregator.values.interests import Weights, site_of
 from tests.support.cited_web import FOOD, SKY, STARRED, publish, star
 from tests.support.factory import NOON
-from tests.support.http import Server, reply
+from tests.support.http import Server, in_turn, reply
 from tests.support.pages import HTML, paths
 
 PRIVATE_HOST = "127.0.0.2"
@@ -114,7 +115,7 @@ def test_a_visit_that_the_budget_cuts_short_goes_on_next_day(reader):
 
 
 def test_only_so_many_sites_are_visited_a_day_and_the_best_first(reader, monkeypatch):
-    monkeypatch.setattr(discover, "SITES_A_DAY", 1)
+    monkeypatch.setattr(visit_limits, "SITES_A_DAY", 1)
     sky, food = reader.site("Sky", SKY), reader.site("Food", FOOD)
     reader.star(STARRED[0], sky.url("/comet-telescope"), food)
     reader.allow()
@@ -233,3 +234,28 @@ def test_platforms_and_short_links_are_not_suggested(reader):
     reader.star(STARRED[0], *platforms, "https://sky.io/comets", "https://box.com.example/2026")
 
     assert {each.site for each in reader.queue()} == {"sky.io", "box.com.example"}
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/", "/feed"])
+def test_a_site_that_is_unavailable_is_visited_again(reader, path):
+    sky = reader.site("Sky", SKY)
+    sky.add(path, in_turn(reply(status=503), sky.routes.get(path, reply(status=404))))
+    reader.star(STARRED[0], sky)
+    reader.allow()
+    reader.turn()
+    assert reader.queue()[0].visit.will_be_repeated
+
+    reader.turn(hours=1.1)
+    assert reader.titles() == ["Sky"]
+
+
+def test_a_feed_is_found_behind_a_broken_home_page_and_by_the_link_header(reader):
+    broken, headed = reader.site("Broken", SKY), reader.site("Headed", FOOD)
+    broken.add("/", reply(status=500))
+    publish(headed, "By header", SKY, path="/odd")
+    link = '</odd>; rel="alternate"; type="application/rss+xml"'
+    headed.add("/", reply("<html></html>", headers={**HTML, "Link": link}))
+    reader.star(STARRED[0], broken, headed)
+    reader.allow()
+    reader.turn()
+    assert sorted(reader.titles()) == ["Broken", "By header"]

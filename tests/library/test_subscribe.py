@@ -1,15 +1,19 @@
+from datetime import timedelta
 from functools import partial
 
 import pytest
+from sqlalchemy import event
 
 from aggregator.errors import FeedError, FetchError
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Access, Limits
 from aggregator.library.subscribe import add_feed, export_feeds, import_feeds
+from aggregator.polling.poll import poll_feeds
+from aggregator.store.engine import short_writes
 from aggregator.store.feeds.polling import feeds_to_poll, poll_states
 from aggregator.store.reading.stories import every_entry
 from tests.support.factory import NOON
-from tests.support.http import Server, redirect, reply, rss
+from tests.support.http import Server, in_turn, redirect, reply, rss
 
 
 def page(*feeds):
@@ -94,8 +98,7 @@ def test_only_an_administrator_reaches_a_private_address(database, settings, mak
 
     with pytest.raises(FetchError, match="private"):
         add_feed(database, settings, user, url, NOON)
-    with database.write() as db:
-        import_feeds(db, user, url.encode(), NOON)
+    import_feeds(database, user, url.encode(), NOON)
 
     assert server.requests == []
     assert [feed.allow_private for feed in stored_feeds(database)] == [False]
@@ -136,8 +139,51 @@ def test_secrets_do_not_follow_a_page_to_another_server(add, server, database):
 
 def test_import_counts_and_makes_no_request(database, admin, server):
     first, second = server.url("/a"), server.url("/b")
-    with database.write() as db:
-        import_feeds(db, admin, first.encode(), NOON)
-        imported = import_feeds(db, admin, f"{first}\n{second}\n{second}".encode(), NOON)
+    import_feeds(database, admin, first.encode(), NOON)
+    imported = import_feeds(database, admin, f"{first}\n{second}\n{second}".encode(), NOON)
 
     assert (imported.added, imported.already, len(imported.notes), server.requests) == (1, 1, 1, [])
+
+
+@pytest.mark.parametrize("behind_a_page", [False, True])
+def test_a_429_subscribes_and_leaves_the_rest_to_later_polls(add, server, database, settings, behind_a_page):
+    first = server.add("/a", in_turn(reply(status=429, headers={"Retry-After": 60}), reply(rss("One"))))
+    second = server.add("/b", rss("Two"))
+
+    added = [add(server.add("/", page(first)) if behind_a_page else first), add(second)]
+
+    assert [(each.url, each.postponed) for each in added] == [(first, True), (second, True)]
+    assert server.seen("/b") == []
+    times = [NOON + timedelta(minutes=minutes) for minutes in range(3)]
+    assert [poll_feeds(database, settings, clock=lambda at=at: at).added for at in times] == [0, 1, 1]
+
+
+def test_a_feed_named_in_the_link_header_is_found(add, server):
+    url = server.add("/odd,place", rss("One"))
+    links = '</a.css>; rel=preload; title="x, y", </odd,place>; REL="alternate"; type="application/rss+xml"'
+
+    assert add(server.add("/", reply("<html></html>", headers={"Link": links}))).url == url
+
+
+def test_the_usual_places_are_tried_for_a_broken_home_page_but_not_for_a_broken_feed(add, server):
+    url = server.add("/rss.xml", rss("One"))
+
+    assert add(server.add("/", reply(status=500))).url == url
+    with pytest.raises(FetchError, match="HTTP 500"):
+        add(server.add("/sport/feed", reply(status=500)))
+
+
+def test_a_site_whose_feed_is_unavailable_is_not_said_to_have_none(add, server):
+    with pytest.raises(FetchError, match="HTTP 503"):
+        add(server.add("/", page(server.add("/news", reply(status=503)))))
+
+
+@pytest.mark.sqlite_only
+def test_a_long_import_lets_others_write_meanwhile(database, admin, monkeypatch):
+    monkeypatch.setattr(short_writes, "SECONDS_A_WRITE", 0)
+    commits = []
+    event.listen(database.engine, "commit", commits.append)
+
+    listed = "\n".join(f"https://paper{number}.example.org/feed" for number in range(5))
+
+    assert import_feeds(database, admin, listed.encode(), NOON).added == len(commits) == 5

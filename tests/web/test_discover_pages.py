@@ -5,6 +5,7 @@ from aggregator.discovery.visits import visit_suggested_sites
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.messages import Limits
 from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.links.page_cache import spend_request
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 from tests.support.cited_web import SKY, STARRED, publish, star
 from tests.support.http import Server
@@ -88,3 +89,17 @@ def test_pages_are_accessible_and_fit_a_phone(site, sky, make, open_page):
         assert page.goto(site.url + path).ok
         assert accessibility_faults(page) == []
         assert not scrolls_sideways(page), path
+
+
+def test_no_visit_is_promised_for_today_once_the_budget_is_spent(site, make, database, settings):
+    star(make, site.user, make.feed(site.user), STARRED[0], "https://sky.example/comets")
+    client = site.client()
+    assert "next few minutes" in client.submit("/discover/visits?allow=true", follow=True).text
+    with database.write() as db:
+        while spend_request(db, settings.pages.daily_budget, utc_now()):
+            pass
+
+    page = client.submit("/discover/visits?allow=true", follow=True).text
+
+    assert "visited tomorrow" in page and "allowance is used up" in page
+    assert "Next to be visited" not in page

@@ -182,3 +182,19 @@ def test_search_shows_a_feeds_markup_as_text(site, make):
     assert "&lt;img src=x&gt; <mark>ferry</mark>" in page
     assert "&lt;b&gt;<mark>ferry</mark>" in page
     assert "<script>" not in page
+
+
+def test_only_feeds_that_will_be_polled_are_said_to_be_refreshing(site, server, make):
+    running, paused = make.feed(site.user), make.feed(site.user)
+    held = make.feed(site.user, server.add("/busy", reply(status=429)), allow_private=True)
+    client = site.client()
+    client.submit("/feeds/bulk", action="pause", feed=[paused.id])
+    client.submit(f"/feeds/{held.id}/refresh")
+
+    def refresh(*feeds):
+        return client.submit(
+            "/feeds/bulk", action="refresh", feed=[each.id for each in feeds], follow=True
+        ).text
+
+    assert "Nothing can be refreshed now. Left out 1 paused feed." in refresh(paused)
+    assert "Refreshing 1 feed. Left out 1 paused feed. 1 feed will follow" in refresh(running, paused, held)

@@ -51,8 +51,7 @@ def test_naming_a_private_feed_does_not_reveal_it(database, settings, make, intr
         with database.write() as db:
             change_address(db, bob, moving.id, intranet, NOON)
     else:
-        with database.write() as db:
-            import_feeds(db, bob, intranet.encode(), NOON)
+        import_feeds(database, bob, intranet.encode(), NOON)
     poll_feeds(database, settings, everything=True)
 
     assert intranet in all_seen_by(database, bob)

@@ -82,8 +82,7 @@ def export_subscriptions(account: Account) -> Response:
 
 @router.post(f"{API}/subscription/import")
 def import_subscriptions(account: Account, fields: SentFields) -> Response:
-    with account.database.write() as db:
-        import_feeds(db, account.user, fields.body, utc_now())
+    import_feeds(account.database, account.user, fields.body, utc_now())
     return ok()
 
 

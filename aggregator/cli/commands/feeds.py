@@ -80,6 +80,8 @@ def add(
         raise InputError("Choose one with --pick N, or add it by its own address.")
     verb = "Already subscribed to" if result.already else "Subscribed to"
     print(printable(f"{verb} {result.title} ({result.url})."))
+    if result.postponed:
+        say("Its server asks for fewer requests, so a later poll will fetch it.")
 
 
 @app.command("import")
@@ -92,8 +94,7 @@ def import_(
     data = read_file(Path("/dev/stdin") if str(file) == "-" else file, MAX_LIST_MEGABYTES)
     call = invocation(context)
     reader = replace(call.user(user), is_admin=True)
-    with call.database.write() as db:
-        imported = import_feeds(db, reader, data, utc_now())
+    imported = import_feeds(call.database, reader, data, utc_now())
     for note in imported.notes:
         say(note)
     already = f"; {imported.already} already subscribed" if imported.already else ""

@@ -25,6 +25,12 @@ def feed_to_join(db: Connection, url: str, user_id: int, now: datetime, *, allow
     return feed_at(db, url, user_id if shared else SHARED, now)
 
 
+def is_shared_and_working(db: Connection, url: str) -> bool:
+    """On a public address, so that anyone may join it."""
+    shared = select(feeds.c.id).filter_by(url=url, owner_id=SHARED, is_private=False)
+    return db.scalar(shared.where(feeds.c.succeeded_at.is_not(None))) is not None
+
+
 def newest_item_date(db: Connection, feed_id: int) -> datetime | None:
     newest: datetime | None = db.scalar(select(feeds.c.last_item_at).where(feeds.c.id == feed_id))
     return newest

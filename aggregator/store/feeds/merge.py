@@ -15,7 +15,9 @@ from aggregator.store.tables.subscriptions import subscriptions
 _COUNTS = ("unread_in_feed", "unread_in_folder", "unread_overall")
 
 
-def fold_double_subscriptions(db: Connection, old_feed_id: int, new_feed_id: int) -> bool:
+def fold_double_subscriptions(
+    db: Connection, old_feed_id: int, new_feed_id: int, only_for: int | None = None
+) -> bool:
     """Leave whoever follows both with one subscription and all their entries and rules.
 
     Returns whether the old feed still has subscriptions.
@@ -25,7 +27,7 @@ def fold_double_subscriptions(db: Connection, old_feed_id: int, new_feed_id: int
         for feed_id in (old_feed_id, new_feed_id)
     )
     remains = bool(olds.keys() - news.keys())
-    for user_id in olds.keys() & news.keys():
+    for user_id in olds.keys() & news.keys() & ({only_for} if only_for else olds.keys()):
         kept, dropped = sorted((news[user_id], olds[user_id]), key=lambda each: (each.removed, each.paused))
         remains |= kept.feed_id == old_feed_id
         for table in (entries, rules):

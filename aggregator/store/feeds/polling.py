@@ -127,6 +127,15 @@ def restart_schedules(db: Connection, feed_ids: Iterable[int], now: datetime) ->
         db.execute(update(feeds).where(feeds.c.id.in_(batch)).values(next_poll_at=now, retry_at=None, **past))
 
 
+def retired_among(db: Connection, feed_ids: set[int]) -> set[int]:
+    return feed_ids.intersection(db.scalars(select(feeds.c.id).where(feeds.c.retired)))
+
+
+def make_due(db: Connection, feed_ids: Iterable[int], now: datetime) -> None:
+    for batch in id_batches(feed_ids):
+        db.execute(update(feeds).where(feeds.c.id.in_(batch)).values(next_poll_at=now, retired=False))
+
+
 def put_off_feeds(db: Connection, feed_ids: Iterable[int], until: datetime) -> None:
     for batch in id_batches(feed_ids):
         sooner = update(feeds).where(feeds.c.id.in_(batch), feeds.c.next_poll_at < until)

@@ -14,7 +14,7 @@ from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
 _RECENT = (
-    select(items.c.id, items.c.published_at)
+    select(items.c.id, items.c.published_at, items.c.url, items.c.title)
     .where(items.c.feed_id == bindparam("feed"))
     .order_by(items.c.published_at.desc())
     .limit(bindparam("newest"))
@@ -22,6 +22,13 @@ _RECENT = (
 )
 _MISSED = select(_RECENT).where(
     ~exists().where(entries.c.item_id == _RECENT.c.id, entries.c.user_id == bindparam("user"))
+)
+_FROM_EARLIER_ADDRESSES = (
+    select(items.c.url, items.c.title)
+    .join_from(subscriptions, entries, entries.c.subscription_id == subscriptions.c.id)
+    .join(items)
+    .where(subscriptions.c.user_id == bindparam("user"), subscriptions.c.feed_id == bindparam("feed"))
+    .where(items.c.feed_id != bindparam("feed"))
 )
 _WITH_RULES_OR_IMPORTS = select(subscriptions.c.user_id).where(
     subscriptions.c.feed_id == bindparam("feed"),
@@ -39,8 +46,11 @@ def followers(db: Connection, feed_id: int) -> list[tuple[int, int]]:
 
 
 def missed_items(db: Connection, user_id: int, feed_id: int, among_newest: int) -> dict[int, datetime]:
-    """The dates, by id, of the items that the user has no entry for."""
-    return dict(db.execute(_MISSED, {"user": user_id, "feed": feed_id, "newest": among_newest}).all())
+    """The dates, by id, of the items that the user has not had, at this address or an earlier one."""
+    whose = {"user": user_id, "feed": feed_id}
+    missed = db.execute(_MISSED, whose | {"newest": among_newest}).all()
+    had = set(map(tuple, db.execute(_FROM_EARLIER_ADDRESSES, whose))) if missed else set()
+    return {item.id: item.published_at for item in missed if (item.url, item.title) not in had}
 
 
 def users_with_rules_or_imports(db: Connection, feed_id: int) -> Sequence[int]:

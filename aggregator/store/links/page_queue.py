@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, exists, func, or_, select
 
+from aggregator.clock import CLOCK_SLACK
 from aggregator.store.items.summaries import LACKS_SUMMARY
 from aggregator.store.links.citations import LATEST_IN_GRAPH
 from aggregator.store.tables.entries import entries
@@ -73,7 +74,7 @@ def items_in_doubt(
 
 
 def _is_waiting(table: Table, now: datetime) -> ColumnElement[bool]:
-    settled = or_(table.c.body.is_not(None), table.c.tried_at > now - RETRY_AFTER)
+    settled = or_(table.c.body.is_not(None), table.c.tried_at.between(now - RETRY_AFTER, now + CLOCK_SLACK))
     is_due = LATEST_IN_GRAPH & (items.c.arrived_at > now - RECENT) & (items.c.url != "")
     return is_due & ~exists().where(table.c.item_id == items.c.id, settled)
 

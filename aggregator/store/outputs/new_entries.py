@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select
 
+from aggregator.clock import CLOCK_SLACK
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.tables.entries import entries
 
@@ -14,7 +15,9 @@ _PATIENCE = timedelta(minutes=30)
 def grouped_up_to(db: Connection, user_id: int, now: datetime) -> int:
     """The last entry before any that awaits grouping, and so may yet prove to be a repeat."""
     waiting = select(func.min(entries.c.id)).where(
-        entries.c.user_id == user_id, ~entries.c.linked, entries.c.arrived_at > now - _PATIENCE
+        entries.c.user_id == user_id,
+        ~entries.c.linked,
+        entries.c.arrived_at.between(now - _PATIENCE, now + CLOCK_SLACK),
     )
     first = db.scalar(waiting)
     return first - 1 if first else newest_entry_id(db, user_id)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.discovery.choices import follow_site, weight_key
-from aggregator.discovery.visit_limits import SITES_A_DAY, visits_possible
+from aggregator.discovery.visit_limits import SITES_A_DAY, new_sites_left, visits_possible
 from aggregator.errors import InputError
 from aggregator.lazy import lazy
 from aggregator.store.discovery import interests, site_visits
@@ -42,25 +42,34 @@ _LISTED = 20
 def discover_page(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
     with database.read() as db:
         queue, allowed = suggestions(db, user.id), site_visits.allows_visits(db, user.id)
+        left = new_sites_left(db, settings, user.id, utc_now())
+    waiting = [each for each in queue if not each.visit or each.visit.to_try or each.visit.will_be_repeated]
     return render(
         request,
         "discover/suggestions.html",
         feeds=[each for each in queue if each.visit and each.visit.feed_url][:_LISTED],
-        waiting=[each for each in queue if not each.visit or each.visit.to_try][:_LISTED],
-        fruitless=[each for each in queue if each.visit and each.visit.problem][:_LISTED],
+        waiting=waiting[:_LISTED],
+        fruitless=[each for each in queue if each.visit and each.visit.problem and each not in waiting][
+            :_LISTED
+        ],
         allowed=allowed,
         possible=visits_possible(settings),
+        done_for_today=not left,
         sites_a_day=SITES_A_DAY,
     )
 
 
 @router.post("/discover/visits")
-def choose_visits(request: Request, user: Reader, database: AppDatabase, allow: bool = False) -> Response:
+def choose_visits(
+    request: Request, user: Reader, database: AppDatabase, settings: AppSettings, allow: bool = False
+) -> Response:
     with database.write() as db:
         site_visits.allow_visits(db, user.id, allow, utc_now())
-    notice = (
-        "The best sites will be visited in the next few minutes." if allow else "No site will be visited."
-    )
+        left = new_sites_left(db, settings, user.id, utc_now())
+    if not allow or not visits_possible(settings):
+        notice = "No site will be visited."
+    else:
+        notice = f"The best sites will be visited {'in the next few minutes' if left else 'tomorrow'}."
     return redirect(request, "/discover", notice)
 
 

@@ -52,6 +52,8 @@ def add(
     if isinstance(found, Choice):
         return render(request, "feeds/add.html", form=form, site_url=site_url, choices=found.feeds, error="")
     notice = f"You {'already' if found.already else 'now'} follow {found.title}."
+    if found.postponed:
+        notice += " Its server asks for fewer requests, so it will be fetched later."
     return redirect(request, f"/feeds/{found.subscription_id}", notice)
 
 

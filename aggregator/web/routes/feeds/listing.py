@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
+from aggregator.library.refreshing import Refreshed, refresh
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.health import feed_health
-from aggregator.store.feeds.polling import change_feed
 from aggregator.store.feeds.subscriptions import Subscription, by_folder, list_subscriptions
 from aggregator.values import FeedGrouping
 from aggregator.web.access.visitor import Reader
@@ -57,22 +57,23 @@ def change_several(
         return redirect(request, "/feeds", "Tick the feeds to change first.", failed=True)
     if form.action == "unsubscribe" and not form.confirmed:
         return render(request, "feeds/unsubscribe.html", chosen=chosen, form=form)
+    if form.action == "refresh":
+        with database.write() as db:
+            refreshed = refresh(db, chosen, utc_now(), revive=True)
+        return _say_refreshed(request, "/feeds", refreshed)
     for feed in chosen:
         # A transaction each, since one feed can have many thousands of entries.
         with database.write() as db:
             _change(db, user.id, feed, form, utc_now())
-    done = {"unsubscribe": "Unsubscribed from", "refresh": "Refreshing", "move": "Moved"}.get(form.action)
+    done = {"unsubscribe": "Unsubscribed from", "move": "Moved"}.get(form.action)
     return redirect(request, "/feeds", f"{done or 'Changed'} {plural(len(chosen), 'feed')}.")
 
 
 @router.post("/feeds/refresh")
 def refresh_all(request: Request, user: Reader, database: AppDatabase, back: Back) -> Response:
     with database.write() as db:
-        running = [feed for feed in list_subscriptions(db, user.id) if not feed.paused]
-        for feed in running:
-            change_feed(db, feed.feed_id, {"next_poll_at": utc_now()})
-    notice = f"Refreshing {plural(len(running), 'feed')}. New stories will be here shortly."
-    return redirect(request, back, notice)
+        refreshed = refresh(db, list_subscriptions(db, user.id), utc_now(), revive=False)
+    return _say_refreshed(request, back, refreshed)
 
 
 @router.post("/folders/{folder_id:int}/rename")
@@ -84,14 +85,22 @@ def rename(
     return redirect(request, "/feeds", "Folder renamed." if name else "Folder removed. Its feeds stay.")
 
 
+def _say_refreshed(request: Request, path: str, refreshed: Refreshed) -> Response:
+    soon, paused, later = refreshed
+    parts = [f"Refreshing {plural(soon, 'feed')}." if soon else "Nothing can be refreshed now."]
+    if paused:
+        parts.append(f"Left out {plural(paused, 'paused feed')}.")
+    if later:
+        parts.append(f"{plural(later, 'feed')} will follow, as the server asked us to wait.")
+    return redirect(request, path, " ".join(parts), failed=not soon)
+
+
 def _change(db: Connection, user_id: int, feed: Subscription, form: BulkForm, now: datetime) -> None:
     match form.action:
         case "move":
             change_subscription(db, user_id, feed.id, now, folder=form.folder)
         case "pause" | "resume":
             change_subscription(db, user_id, feed.id, now, paused=form.action == "pause")
-        case "refresh":
-            change_feed(db, feed.feed_id, {"next_poll_at": now, "retired": False})
         case "unsubscribe":
             unsubscribe(db, user_id, feed.id)
         case grouping:

@@ -9,7 +9,7 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.fetch.messages import Access
 from aggregator.library.access import allow_private, feed_of, set_access, stored_access
-from aggregator.library.change_address import change_address
+from aggregator.library.change_address import mend_address
 from aggregator.library.editing import change_subscription
 from aggregator.polling.poll import poll_feeds
 from aggregator.store.feeds.subscriptions import get_subscription
@@ -52,14 +52,18 @@ def save_address(
     request: Request,
     user: Reader,
     database: AppDatabase,
+    settings: AppSettings,
     subscription_id: int,
     url: Annotated[str, Form()] = "",
 ) -> Response:
     try:
-        with database.write() as db:
-            change_address(db, user, subscription_id, url, utc_now())
+        problem = mend_address(database, settings, user, subscription_id, url, utc_now())
     except InputError as error:
         return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
+    if problem:
+        return redirect(
+            request, _edit_path(subscription_id), f"Saved, but not checked. {problem}", failed=True
+        )
     return redirect(request, _edit_path(subscription_id), "Saved. The next poll will use it.")
 
 

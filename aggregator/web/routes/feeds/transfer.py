@@ -33,8 +33,7 @@ def transfer_page(request: Request, user: Reader) -> Response:
 @router.post("/feeds/import")
 def feeds_in(request: Request, user: Reader, database: AppDatabase, data: Upload) -> Response:
     try:
-        with database.write() as db:
-            report = import_feeds(db, user, data, utc_now())
+        report = import_feeds(database, user, data, utc_now())
     except InputError as error:
         return redirect(request, "/feeds/transfer", str(error), failed=True)
     return render(request, "feeds/imported.html", report=report)
