@@ -84,23 +84,17 @@ _GUID_ALONE = _Rule("guid", minted=True)  # a live story, rewritten and moved
 
 def fingerprint_of(item: FeedItem) -> Fingerprint:
     guid_url = clean_url(item.guid) if item.guid.startswith("http") else ""
-    guid = abs(_digest(comparable_url(guid_url) if guid_url else item.guid)) >> 1
+    guid = abs(digest(comparable_url(guid_url) if guid_url else item.guid)) >> 1
     # By name alone: hosts put tokens that expire in the query and the folders.
     files = [each.url for each in item.enclosures[:1]] + [item.image_url]
     names = "".join(file.partition("?")[0].rpartition("/")[2] for file in files)
     return Fingerprint(
         guid=guid if _MINTED.search(item.guid) else -guid,
-        link=_digest(comparable_url(item.url) if item.url else ""),
-        title=_digest(item.title.casefold()),
+        link=digest(comparable_url(item.url) if item.url else ""),
+        title=digest(item.title.casefold()),
         date=int(item.published.timestamp()) if item.published else 0,
-        text=_digest((item.text or item.image_url) + names),
+        text=digest((item.text or item.image_url) + names),
     )
-
-
-def revision_of(item: FeedItem) -> int:
-    """A number that changes when anything shown of the item does."""
-    shown = (item.title, item.url, item.author, item.content, item.image_url, item.comments_url)
-    return _digest("\n".join((*shown, *(f"{each.url} {each.type}" for each in item.enclosures))))
 
 
 def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Fingerprint]]:
@@ -124,7 +118,7 @@ def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Fingerprint]]:
             item,
             fingerprint
             if alike[fingerprint] == 1
-            else fingerprint._replace(text=_digest(f"{item.content}{item.enclosures}")),
+            else fingerprint._replace(text=digest(f"{item.content}{item.enclosures}")),
         )
         for item, fingerprint in kept
     ]
@@ -207,5 +201,5 @@ def _on_one_day(one: Fingerprint, other: Fingerprint) -> bool:
     return not (one.date and other.date) or abs(one.date - other.date) < _SAME_DAY_SECONDS
 
 
-def _digest(text: str) -> int:
+def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) if text else 0

@@ -11,7 +11,7 @@ from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.limits import MAX_ENCLOSURES, MAX_URL_LENGTH
 from aggregator.feeds.titles import byline, excerpt_title, plain_title
 from aggregator.feeds.urls import absolute_url, clean_url
-from aggregator.values import Enclosure, FeedItem
+from aggregator.values import Enclosure, FeedItem, Written
 
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,40}/[\w.+-]{1,80}", re.A)
 _PLAYABLE = ("audio/", "video/")
@@ -54,7 +54,15 @@ def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | Non
         else absolute_url(raw.thumbnail, base_url) or lead_image(content),
         comments_url=clean_url(raw.comments, base_url) if "/" in raw.comments else "",
         links=content_links(content),
+        written=_as_written(raw),
     )
+
+
+def _as_written(raw: RawItem) -> Written:
+    files = [each.url for each in raw.enclosures + raw.media]
+    details = (raw.guid, raw.link, raw.published or raw.updated, raw.comments, raw.thumbnail, raw.source)
+    bodies = [body.value for body in raw.bodies]
+    return Written(raw.title.value, (*bodies, raw.caption), "\n".join((*details, *raw.authors, *files)))
 
 
 def _enclosures(found: list[RawMedia], base_url: str) -> list[Enclosure]:

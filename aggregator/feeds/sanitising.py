@@ -9,9 +9,9 @@ from html import escape, unescape
 
 import nh3
 
-from aggregator.feeds import media_tags
 from aggregator.feeds.characters import without_controls
-from aggregator.feeds.html_cost import affordable
+from aggregator.feeds.markup import media_tags
+from aggregator.feeds.markup.html_cost import affordable
 from aggregator.feeds.urls import absolute_url, clean_url
 
 _TAGS = set(

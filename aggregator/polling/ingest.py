@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
-from aggregator.feeds.identity import Fingerprint, distinct, match, revision_of
+from aggregator.feeds.identity import distinct
 from aggregator.polling.arrivals import hand_out
+from aggregator.polling.recognising import edited_among, recognise, sighting_of
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.feeds import newest_item_date
 from aggregator.store.items.arrivals import followers
 from aggregator.store.items.items import add_items, update_items
 from aggregator.store.items.sightings import (
-    Sighting,
     add_sightings,
     forget_sightings,
     mark_left,
@@ -31,32 +31,31 @@ class Ingested(NamedTuple):
 
 
 def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> Ingested:
-    listed = distinct(parsed.items)
-    if not listed:
+    found = distinct(parsed.items)
+    if not found:
         return Ingested(0, 0)  # more often a publisher's hiccup than the end of every item
-    incoming = [fingerprint for _, fingerprint in listed]
-    known = related_sightings(db, feed_id, incoming)
-    matched = match(incoming, [Fingerprint(*each.sighting.fingerprint) for each in known])
+    items, listed = [item for item, _ in found], [sighting_of(*each) for each in found]
+    known = related_sightings(db, feed_id, [each.fingerprint for each in listed])
+    matched = recognise(db, items, listed, [each.sighting for each in known])
 
-    changed, edited = {}, {}
+    edited = edited_among(
+        db, [(items[new], known[old].sighting, listed[new]) for new, old in matched.items()]
+    )
+    update_items(db, edited, now)
+    changed = {}
     for new, old in matched.items():
-        (item, fingerprint), before = listed[new], known[old]
-        sighting = Sighting(before.sighting.item_id, fingerprint, revision_of(item))
+        before = known[old]
+        sighting = listed[new]._replace(item_id=before.sighting.item_id)
         if before.has_left or sighting != before.sighting:
             changed[before.id] = sighting
-        if sighting.item_id and sighting.revision != before.sighting.revision:
-            edited[sighting.item_id] = item
-    update_items(db, edited, now)
     replace_sightings(db, changed)
 
-    fresh = [each for position, each in enumerate(listed) if position not in matched]
-    dates = add_items(db, feed_id, _dated(db, feed_id, [item for item, _ in fresh], parsed.built), now)
+    fresh = [new for new in range(len(items)) if new not in matched]
+    dates = add_items(db, feed_id, _dated(db, feed_id, [items[new] for new in fresh], parsed.built), now)
     if dates:
         hand_out(db, feed_id, dates, followers(db, feed_id), now)
     stored = zip(dates, fresh, strict=True)
-    add_sightings(
-        db, feed_id, [Sighting(key, fingerprint, revision_of(item)) for key, (item, fingerprint) in stored]
-    )
+    add_sightings(db, feed_id, [listed[new]._replace(item_id=key) for key, new in stored])
 
     still_listed = set(matched.values())
     if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:

@@ -1,8 +1,9 @@
 """Values that pass between the parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,14 @@ class Enclosure:
 class Link:
     url: str
     anchor: str = ""
+
+
+class Written(NamedTuple):
+    """An item as its publisher wrote it, before any cleaning."""
+
+    title: str
+    bodies: tuple[str, ...]
+    details: str  # its other fields, run together
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +42,8 @@ class FeedItem:
     image_url: str = ""
     comments_url: str = ""
     links: tuple[Link, ...] = ()  # those in the content
+    categories: tuple[str, ...] = ()
+    written: Written | None = field(default=None, compare=False, repr=False)
 
 
 class Method(StrEnum):

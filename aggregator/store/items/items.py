@@ -10,11 +10,12 @@ from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.engine.counters import take_ids
+from aggregator.store.items.categories import add_categories, replace_categories
 from aggregator.store.items.search_index import Indexed, index_items, unindex_items
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.items import item_bodies, items
-from aggregator.values import FeedItem, Link
+from aggregator.values import Enclosure, FeedItem, Link
 
 SUMMARY_LENGTH = 280
 # A publisher's clock may run a little ahead of ours.
@@ -47,6 +48,7 @@ def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: dateti
     db.execute(insert(items), rows)
     db.execute(insert(item_bodies), [{"item_id": key, "body": _pack(new[at])} for at, key in id_at.items()])
     index_items(db, [Indexed(key, new[at].title, new[at].text) for at, key in id_at.items()])
+    add_categories(db, {key: new[at].categories for at, key in id_at.items()})
     newest = max(times)
     is_newer = or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < newest)
     db.execute(update(feeds).where(feeds.c.id == feed_id, is_newer).values(last_item_at=newest))
@@ -62,6 +64,7 @@ def update_items(db: Connection, edited: Mapping[int, FeedItem], now: datetime) 
         db.execute(update(items).where(items.c.id == item_id).values(edited_at=now, **_columns(item)))
         db.execute(update(item_bodies).where(item_bodies.c.item_id == item_id).values(body=_pack(item)))
     index_items(db, [Indexed(key, edited[key].title, edited[key].text) for key, _, _ in stored])
+    replace_categories(db, {key: edited[key].categories for key, _, _ in stored})
     queue_for_scoring(db, edited)
 
 
@@ -77,6 +80,22 @@ def load_bodies(db: Connection, item_ids: Iterable[int]) -> dict[int, Body]:
         item_id: _unpack(body)
         for batch in id_batches(item_ids)
         for item_id, body in db.execute(select(item_bodies).where(item_bodies.c.item_id.in_(batch)))
+    }
+
+
+def load_items(db: Connection, item_ids: Iterable[int]) -> dict[int, FeedItem]:
+    """Their titles, addresses, content and files."""
+    stored = select(*items.c["id", "title", "url", "image_url", "enclosures"], item_bodies.c.body)
+    return {
+        row.id: FeedItem(
+            row.title,
+            row.url,
+            content=_unpack(row.body).content,
+            enclosures=tuple(Enclosure(*each) for each in row.enclosures or ()),
+            image_url=row.image_url,
+        )
+        for batch in id_batches(item_ids)
+        for row in db.execute(stored.join_from(items, item_bodies).where(items.c.id.in_(batch)))
     }
 
 

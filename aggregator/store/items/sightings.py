@@ -11,12 +11,15 @@ from aggregator.store.tables.items import items
 from aggregator.store.tables.sightings import sightings
 
 _FIELDS = ("guid", "link", "title", "date", "text")
+_HISTORY = ("revision", "written", "version")
 
 
 class Sighting(NamedTuple):
     item_id: int | None
     fingerprint: Sequence[int]  # in the order of _FIELDS
     revision: int
+    written: int | None  # None, like the version, in the first release's rows
+    version: str | None
 
 
 class Recorded(NamedTuple):
@@ -27,9 +30,9 @@ class Recorded(NamedTuple):
 
 def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[int]]) -> list[Recorded]:
     """What the feed listed last time, and older rows that share a field with the items now `listed`."""
-    of_feed = select(
-        sightings.c.id, sightings.c.item_id, sightings.c.revision, sightings.c.left_at, *sightings.c[_FIELDS]
-    ).where(sightings.c.feed_id == feed_id)
+    of_feed = select(*sightings.c[("id", "item_id", "left_at", *_HISTORY, *_FIELDS)]).where(
+        sightings.c.feed_id == feed_id
+    )
     if db.execute(of_feed.limit(1)).first() is None:
         return []
     rows = {row.id: row for row in db.execute(of_feed.where(sightings.c.left_at.is_(None)))}
@@ -43,8 +46,10 @@ def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[in
         departed = of_feed.where(sightings.c.left_at.is_not(None), shares_a_field)
         rows |= {row.id: row for row in db.execute(departed)}
     return [
-        Recorded(key, Sighting(item_id, tuple(fingerprint), revision), left_at is not None)
-        for key, item_id, revision, left_at, *fingerprint in (rows[key] for key in sorted(rows))
+        Recorded(key, Sighting(item_id, tuple(fingerprint), revision, written, version), left_at is not None)
+        for key, item_id, left_at, revision, written, version, *fingerprint in (
+            rows[key] for key in sorted(rows)
+        )
     ]
 
 
@@ -78,11 +83,11 @@ def inherit_sightings(db: Connection, from_feed_id: int, to_feed_id: int) -> Non
     """
     if db.scalar(select(exists().where(sightings.c.feed_id == to_feed_id))):
         return
-    copied = (*_FIELDS, "revision", "left_at")
+    copied = (*_FIELDS, *_HISTORY, "left_at")
     rows = select(literal(to_feed_id), *sightings.c[copied]).where(sightings.c.feed_id == from_feed_id)
     db.execute(insert(sightings).from_select(["feed_id", *copied], rows))
 
 
-def _columns(sighting: Sighting) -> dict[str, int | None]:
-    fingerprint: dict[str, int | None] = dict(zip(_FIELDS, sighting.fingerprint, strict=True))
-    return fingerprint | {"item_id": sighting.item_id, "revision": sighting.revision}
+def _columns(sighting: Sighting) -> dict[str, object]:
+    item_id, fingerprint, *history = sighting
+    return dict(zip(("item_id", *_FIELDS, *_HISTORY), (item_id, *fingerprint, *history), strict=True))

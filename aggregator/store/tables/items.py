@@ -40,3 +40,11 @@ item_bodies = Table(
     belongs_to("item_id", "items", primary_key=True),
     Column("body", LargeBinary, nullable=False),  # zlib over the JSON [content, text, links]
 )
+
+item_categories = Table(
+    "item_categories",
+    metadata,
+    belongs_to("item_id", "items", primary_key=True),
+    Column("names", Text, nullable=False),  # one on each line
+    Column("folded", Text, nullable=False),  # for search: each name's words, between bars
+)

@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Column, Table
+from sqlalchemy import BigInteger, Column, Table, Text
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 
@@ -16,6 +16,8 @@ sightings = Table(
     Column("title", BigInteger, nullable=False),
     Column("date", BigInteger, nullable=False),
     Column("text", BigInteger, nullable=False),
-    Column("revision", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False),  # a hash of the item as cleaned
+    Column("written", BigInteger),  # a hash of the item as published
+    Column("version", Text),  # of the program that cleaned it
     Column("left_at", Time),  # since when the feed has not listed it
 )
