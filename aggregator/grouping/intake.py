@@ -57,7 +57,7 @@ def take_batch(archive: Archive, waiting: Mapping[int, datetime]) -> Batch:
     queue = deque(sorted(waiting, key=lambda key: (waiting[key], key), reverse=True))
     taken: list[int] = []
     scored: dict[int, tuple[datetime, int | None]] = {}
-    for start, end in _periods(list(waiting.values())):
+    for start, end in periods(list(waiting.values())):
         if len(scored) >= _MAX_WINDOW:
             break
         scored |= archive.scored_between(earlier(start, WINDOW), end + WINDOW)
@@ -67,7 +67,7 @@ def take_batch(archive: Archive, waiting: Mapping[int, datetime]) -> Batch:
     # Once a window has doubled, other words are rare in it.
     size = len(scored) + len(taken)
     outgrown = {key: time for key, (time, among) in scored.items() if among and size >= 2 * among}
-    for start, end in _periods(list(outgrown.values())):
+    for start, end in periods(list(outgrown.values())):
         scored |= archive.scored_between(earlier(start, WINDOW), end + WINDOW)
 
     profiles, keys = {}, {}
@@ -84,7 +84,7 @@ def earlier(time: datetime, span: timedelta) -> datetime:
     return time - min(span, time - datetime.min.replace(tzinfo=UTC))
 
 
-def _periods(times: Sequence[datetime]) -> list[tuple[datetime, datetime]]:
+def periods(times: Sequence[datetime]) -> list[tuple[datetime, datetime]]:
     """Stretches no longer than a window that cover the times, newest first."""
     periods: list[tuple[datetime, datetime]] = []
     for time in sorted(times, reverse=True):

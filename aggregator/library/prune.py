@@ -10,6 +10,7 @@ from aggregator.store.accounts.users import list_users
 from aggregator.store.engine.database import Database
 from aggregator.store.items.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
 from aggregator.store.links.page_cache import expire_page_cache
+from aggregator.store.topics.membership import drop_dead_redirects
 
 
 def prune(database: Database, settings: Settings, now: datetime, stop: Event) -> int:
@@ -17,6 +18,7 @@ def prune(database: Database, settings: Settings, now: datetime, stop: Event) ->
     with database.write() as db:
         prune_abandoned_feeds(db)
         expire_page_cache(db, now)
+        drop_dead_redirects(db)
         users = list_users(db)
     if not settings.retention.days:
         return 0

@@ -9,6 +9,7 @@ from aggregator.store.engine.database import Connection, Database
 from aggregator.store.grouping.members import keep_read, mark_placed, unplaced_entries, users_with_unlinked
 from aggregator.store.items.entries import assign_stories
 from aggregator.stories.plans import Plan, is_current, plan_around
+from aggregator.topics.membership import follow_stories
 
 ENTRIES_AT_ONCE = 500
 _LEAST_COST_OF_A_USER = 20  # in entries
@@ -57,5 +58,5 @@ def _plan_some(db: Connection, up_to: dict[int, int]) -> list[Plan]:
 
 
 def _apply(db: Connection, plan: Plan) -> None:
-    assign_stories(db, plan.user_id, plan.stories)
+    follow_stories(db, plan.user_id, assign_stories(db, plan.user_id, plan.stories))
     mark_placed(db, plan.seeds)

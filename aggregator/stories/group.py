@@ -1,4 +1,4 @@
-"""The grouping worker. Its queues are in the database: unscored items, and entries not yet placed."""
+"""The grouping worker. Its queues are in the database: unscored items, unplaced entries, unjudged stories."""
 
 from collections.abc import Callable
 from threading import Event
@@ -9,12 +9,16 @@ from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.grouping.scoring import count_waiting
+from aggregator.store.topics.queue import users_awaiting_topics
+from aggregator.stories.documents import load_documents
 from aggregator.stories.forming import form_waiting
 
 if TYPE_CHECKING:
     from aggregator.stories.score_items import score_next_batch
+    from aggregator.topics.forming import form_topics
 else:  # NumPy and SciPy wait until there is something to score
     score_next_batch = lazy("aggregator.stories.score_items:score_next_batch")
+    form_topics = lazy("aggregator.topics.forming:form_topics")
 
 _SECONDS_BETWEEN_TRIES = 0.5
 
@@ -34,7 +38,12 @@ def group_items(
             waiting = count_waiting(db)
         form_waiting(database, stop)
         if not waiting:
-            break
+            with database.read() as db:
+                users = users_awaiting_topics(db)
+            if not users:
+                break
+            form_topics(database, users, load_documents, stop)
+            continue
         if progress:
             progress(done, done + waiting)
         # The lease only saves work: two workers that score at once still cannot split a story.

@@ -16,6 +16,7 @@ from aggregator.grouping.documents import WINDOW
 from aggregator.grouping.intake import Batch, earlier, take_batch
 from aggregator.grouping.scoring.model import Model, load_model
 from aggregator.grouping.text.profiles import Profile, pack
+from aggregator.grouping.topics.gists import gist_of
 from aggregator.settings import Settings
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
@@ -23,6 +24,8 @@ from aggregator.store.grouping import scoring
 from aggregator.store.grouping.fingerprints import add_url_rules, replace_fingerprints
 from aggregator.store.grouping.members import queue_items_for_forming
 from aggregator.store.grouping.pairs import delete_pairs, save_pairs
+from aggregator.store.topics.gists import replace_gists
+from aggregator.store.topics.queue import queue_items_for_topics
 from aggregator.stories.archive import StoredArchive
 from aggregator.stories.forming import PAUSE_SECONDS
 from aggregator.stories.vectors import vectors_for
@@ -110,7 +113,9 @@ def _save_indexes(turn: _Turn, batch: Batch, uncached: list[int]) -> None:
     for ids in batches(sorted({*batch.taken, *uncached}), _ITEMS_PER_WRITE):
         recent = [batch.profiles[key] for key in ids if turn.keeps(batch.profiles[key])]
         packed = [scoring.StoredProfile(p.id, p.published, batch.scored_among(p.id), pack(p)) for p in recent]
+        gists = {p.id: (p.published, gist_of(p)) for p in map(batch.profiles.__getitem__, ids)}
         with turn.write() as db:
+            replace_gists(db, gists)
             present = scoring.revisions(db, ids)
             scoring.replace_profiles(db, [each for each in packed if each.item_id in present])
             replace_fingerprints(db, {key: keys[key] for key in present if key in keys})
@@ -126,6 +131,7 @@ def _finish(turn: _Turn, batch: Batch, pairs: list[Pair], revisions: Mapping[int
             # An item that was edited meanwhile stays in the queue.
             done = [key for key in ids - revisited if present.get(key) == revisions[key]]
             scoring.mark_scored(db, done)
+            queue_items_for_topics(db, done)
             scoring.note_window_size(db, ids & revisited, len(batch.profiles))
             delete_pairs(db, done, keep_copies=False)
             delete_pairs(db, ids & revisited, keep_copies=True)

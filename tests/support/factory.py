@@ -11,6 +11,8 @@ from aggregator.store.items.arrivals import followers
 from aggregator.store.items.entries import Placement, assign_stories, deliver
 from aggregator.store.items.items import add_items
 from aggregator.store.tables.entries import entries
+from aggregator.store.topics.membership import current_topic_id
+from aggregator.topics.membership import change_topics, follow_stories
 from aggregator.values import FeedItem
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -53,5 +55,12 @@ class Factory:
     def story(self, user, *entry_ids):
         """Puts entries in one story, without scoring them. Returns its id."""
         with self.database.write() as db:
-            assign_stories(db, user.id, [dict.fromkeys(entry_ids, Placement())])
+            follow_stories(db, user.id, assign_stories(db, user.id, [dict.fromkeys(entry_ids, Placement())]))
         return min(entry_ids)
+
+    def topic(self, user, *story_ids):
+        """Puts stories in the topic of the first, without judging them. Returns its id."""
+        with self.database.write() as db:
+            topic_id = current_topic_id(db, user.id, story_ids[0])
+            change_topics(db, user.id, dict.fromkeys(story_ids, topic_id))
+        return topic_id

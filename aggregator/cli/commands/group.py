@@ -7,8 +7,9 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import MethodOption, WeightsOption, replay_file
 from aggregator.cli.output import print_json
 from aggregator.evaluation.labelled import read_news_file
-from aggregator.evaluation.replay import Reader
+from aggregator.evaluation.topics import TopicReader
 from aggregator.grouping.linkage import THRESHOLDS
+from aggregator.grouping.topics.judging import shipped_judge
 from aggregator.values import Strictness
 
 app = new_app()
@@ -22,9 +23,11 @@ def group(
     strictness: Strictness = Strictness.BALANCED,
     weights: WeightsOption = None,
 ) -> None:
-    """Group a file of items into stories, as polling would. Needs no database."""
+    """Group a file of items into stories and topics, as polling would. Needs no database."""
     news = read_news_file(file)
-    reader = Reader(THRESHOLDS[strictness])
+    reader = TopicReader(THRESHOLDS[strictness], shipped_judge())
     replay_file(invocation(context).settings, news, method, weights, reader)
+    topic_of = reader.topics.topic_of()
     for position, item_id in enumerate(news.ids):
-        print_json({"id": item_id, "story": news.ids[reader.story_of[position]]})
+        story, topic = news.ids[reader.story_of[position]], news.ids[topic_of[position]]
+        print_json({"id": item_id, "story": story, "topic": topic})

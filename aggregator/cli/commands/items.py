@@ -40,6 +40,7 @@ def _as_json(entry: Entry, content: str) -> dict[str, object]:
         "content": content,
         "enclosures": [{"url": each.url, "type": each.type} for each in entry.enclosures],
         "story": entry.story_id,
+        "topic": entry.topic_id,
         "read": entry.is_read,
         "starred": entry.starred_at is not None,
     }

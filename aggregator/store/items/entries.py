@@ -39,6 +39,7 @@ def deliver(
             "published_at": published_at,
             "arrived_at": now,
             "story_id": entry_id,
+            "topic_id": entry_id,
             "story_at": published_at,
             "story_unread": True,
             "heads": Heads.STORY.value,
@@ -52,11 +53,14 @@ def deliver(
 
 def queue_for_forming(db: Connection, condition: ColumnElement[bool]) -> None:
     """They will be placed as if they had never been shown."""
-    db.execute(update(entries).where(condition).values(linked=False, held=False))
+    db.execute(update(entries).where(condition).values(linked=False, held=False, topic_judged=False))
 
 
-def assign_stories(db: Connection, user_id: int, stories: Iterable[Mapping[int, Placement]]) -> None:
-    """Make each mapping of entry ids a story. Every story that is touched must be given whole."""
+def assign_stories(db: Connection, user_id: int, stories: Iterable[Mapping[int, Placement]]) -> set[int]:
+    """Make each mapping of entry ids a story. Every story that is touched must be given whole.
+
+    Returns the ids of those that gained or lost entries.
+    """
     wanted = {
         entry_id: (story_id, *placement)
         for story in stories
@@ -64,18 +68,21 @@ def assign_stories(db: Connection, user_id: int, stories: Iterable[Mapping[int, 
         for entry_id, placement in story.items()
     }
     columns = (entries.c.story_id, entries.c.centrality, entries.c.is_copy)
-    changes, touched = [], set()
+    changes, touched, reshaped = [], set(), set()
     for batch in id_batches(wanted):
         for entry_id, *stored in db.execute(select(entries.c.id, *columns).where(entries.c.id.in_(batch))):
             story_id, centrality, is_copy = wanted[entry_id]
             if stored != [story_id, centrality, is_copy]:
                 touched |= {stored[0], story_id}
+                if stored[0] != story_id:
+                    reshaped |= {stored[0], story_id}
                 changes.append(
                     {"entry": entry_id, "story_id": story_id, "centrality": centrality, "is_copy": is_copy}
                 )
     if changes:
         db.execute(update(entries).where(entries.c.id == bindparam("entry")), changes)
         settle(db, user_id, touched)
+    return reshaped
 
 
 def remove_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:
@@ -105,6 +112,7 @@ def remove_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> No
             "read_at": entry.read_at or read_at.get(story_id),
             "muted": entry.muted or story_id in muted,
             "linked": False,
+            "topic_judged": False,
         }
         for story_id, members in left.items()
         for entry in members

@@ -51,6 +51,8 @@ class Entry(NamedTuple):
     heads: int
     story_at: datetime
     story_unread: bool
+    topic_id: int
+    topic_centrality: float
 
     @property
     def is_read(self) -> bool:
@@ -76,6 +78,15 @@ class Story:
     @property
     def id(self) -> int:
         return self.lead.story_id
+
+    @property
+    def topic_id(self) -> int:
+        return self.lead.topic_id
+
+    @property
+    def topic_centrality(self) -> float:
+        """From 0 to 1: how much it has in common with the rest of its topic."""
+        return max(entry.topic_centrality for entry in self.entries)
 
     @property
     def at(self) -> datetime:

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     literal_column,
     true,
 )
@@ -51,6 +52,10 @@ entries = Table(
     Column("story_id", Id, nullable=False, index=True),  # the story's lowest entry id
     Column("centrality", Float, nullable=False, default=0.0),
     Column("is_copy", Boolean, nullable=False, default=False),  # of an earlier entry in the story
+    # Set by topics, for a whole story.
+    Column("topic_id", Id, nullable=False, server_default="0"),  # at first the entry's own id
+    Column("topic_centrality", Float, nullable=False, server_default="0"),
+    Column("topic_judged", Boolean, nullable=False, server_default=false()),
     # Derived by `settle`, so that a page of stories is one short index scan.
     Column("story_at", Time, nullable=False),
     Column("story_unread", Boolean, nullable=False),
@@ -70,6 +75,7 @@ entry_tags = Table(
 # A literal, because a planner cannot match a bound value to a partial index.
 IS_LEAD = entries.c.heads == literal_column(str(Heads.STORY.value))
 IN_UNREAD_STORY = entries.c.story_unread.is_(True)
+AWAITS_TOPIC = entries.c.linked & ~entries.c.topic_judged
 
 
 def owned_by(user_id: int) -> ColumnElement[bool]:
@@ -85,6 +91,9 @@ def _partial_index(name: str, columns: str, where: ColumnElement[bool]) -> None:
 Index("ix_entries_user_id", entries.c.user_id, entries.c.id)
 Index("ix_entries_by_feed", entries.c.subscription_id, entries.c.story_at, entries.c.story_id)
 _partial_index("unread_by_feed", "subscription_id story_at story_id", IN_UNREAD_STORY)
+Index("ix_entries_by_topic", entries.c.topic_id, entries.c.story_at, entries.c.story_id)
+_partial_index("unread_by_topic", "topic_id story_at story_id", IN_UNREAD_STORY)
+_partial_index("awaiting_topic", "user_id story_at", AWAITS_TOPIC)
 _partial_index("leads", "user_id story_at story_id", IS_LEAD)
 _partial_index("unread_leads", "user_id story_at story_id", IS_LEAD & IN_UNREAD_STORY)
 _partial_index("starred", "user_id starred_at", entries.c.starred_at.is_not(None))

@@ -1,0 +1,1 @@
+"""Stories in, topics out. No I/O."""

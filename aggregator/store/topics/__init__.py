@@ -1,0 +1,1 @@
+"""Which stories make up each topic, and what forms them."""

@@ -1,0 +1,1 @@
+"""Each user's topics: forming them, their reasons, and moving stories in and out."""

@@ -1,0 +1,15 @@
+"""What the store tells the topic method."""
+
+from typing import NamedTuple
+
+
+class Member(NamedTuple):
+    """An item, as one of a user's stories holds it."""
+
+    item_id: int
+    story_id: int
+    topic_id: int
+    source: int  # names the feed
+    published: int  # in microseconds, since thousands are read for every poll
+    centrality: float  # its story's, in its topic
+    gist: bytes | None  # None if it must be made again
