@@ -4,20 +4,24 @@ import re
 from dataclasses import dataclass, field
 
 from aggregator.errors import InputError
+from aggregator.search.dates import is_period
 from aggregator.search.terms import Term, terms_for
 from aggregator.search.words import fold
 
 MAX_QUERY_LENGTH = 500
 STATES = ("unread", "read", "starred", "muted")
+DATES = ("after", "before", "date")
 
-_PART = re.compile(r'(-?)(?:(feed|folder|tag|is|title):)?(?:"([^"]*)"?|([^\s"]+))', re.I)
+_PART = re.compile(
+    r'(-?)(?:(feed|folder|tag|is|title|author|after|before|date):)?(?:"([^"]*)"?|([^\s"]+))', re.I
+)
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _UNSTORABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    name: str  # feed, folder, tag or is
+    name: str  # feed, folder, tag, author, is, or one of DATES
     value: str
     negated: bool = False
 
@@ -52,10 +56,10 @@ def parse_query(text: str) -> Query:
             part[3] or part[4] or "",
         )
         terms = []
-        if name in ("feed", "folder", "tag") or (name == "is" and value.lower() in STATES):
+        if _is_filter(name, value):
             query.filters.append(Filter(name, value.lower() if name == "is" else value, negated))
         else:
-            words = f"is {value}" if name == "is" else value
+            words = f"{name} {value}" if name in ("is", *DATES) else value
             terms = terms_for(words, exact=quoted is not None, in_title=name == "title")
         if negated:
             query.excluded.extend(terms)
@@ -79,6 +83,12 @@ def with_tag_renamed(text: str, old: str, new: str) -> str:
     if not names_tag(renamed, new) or len(renamed) > MAX_QUERY_LENGTH:
         raise InputError(f"The search “{text}” uses this tag, and could not use it under that name.")
     return renamed
+
+
+def _is_filter(name: str, value: str) -> bool:
+    if name in DATES:
+        return is_period(value)
+    return value.lower() in STATES if name == "is" else name not in ("", "title")
 
 
 def _is_tag(part: re.Match[str], tag: str) -> bool:

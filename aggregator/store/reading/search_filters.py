@@ -1,27 +1,33 @@
-"""A query's `feed:`, `folder:`, `tag:` and `is:` as conditions on entries."""
+"""A query's filters, such as `feed:` and `is:`, as conditions on entries."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, and_, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, exists, false, or_, select
 
-from aggregator.search.query import Filter
+from aggregator.clock import utc_now
+from aggregator.search.dates import period
+from aggregator.search.query import DATES, Filter
+from aggregator.search.terms import pattern_for, terms_for
 from aggregator.search.words import fold
+from aggregator.store.accounts.users import get_user
 from aggregator.store.feeds.subscriptions import SOURCE_TITLE
 from aggregator.store.reading.tags import list_tags
 from aggregator.store.tables.entries import entries, entry_tags
 from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import folders, subscriptions
 
 
 def filter_conditions(db: Connection, user_id: int, filters: Sequence[Filter]) -> list[ColumnElement[bool]]:
-    """All must hold, except that an item need be in only one of several feeds, or of several folders."""
+    """All must hold, except that an item need have only one of several feeds, folders or authors."""
     conditions, places = [], defaultdict(list)
     for each in filters:
         condition = _condition(db, user_id, each)
         if each.negated:
             conditions.append(~condition)
-        elif each.name in ("feed", "folder"):
+        elif each.name in ("feed", "folder", "author"):
             places[each.name].append(condition)
         else:
             conditions.append(condition)
@@ -31,6 +37,10 @@ def filter_conditions(db: Connection, user_id: int, filters: Sequence[Filter]) -
 def _condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bool]:
     if wanted.name == "is":
         return _state(user_id, wanted.value)
+    if wanted.name == "author":
+        return _by_author(db, wanted.value)
+    if wanted.name in DATES:
+        return _published(wanted, get_user(db, user_id).preferences.time_zone)
     value = fold(wanted.value)
     if wanted.name == "tag":
         names = [tag.name for tag in list_tags(db, user_id) if fold(tag.name) == value]
@@ -50,6 +60,24 @@ def sources_named(db: Connection, user_id: int, wanted: Filter) -> list[int]:
     if wanted.name == "feed":
         return [key for key, title, url, _ in sources if value in fold(title) or value in fold(url)]
     return [key for key, _, _, folder in sources if folder and f"/{value}/" in f"/{fold(folder)}/"]
+
+
+def _by_author(db: Connection, name: str) -> ColumnElement[bool]:
+    """Bylines are matched here, since the databases fold case and accents differently."""
+    pattern = pattern_for(terms_for(name, exact=True))
+    bylines = db.scalars(select(items.c.author).where(items.c.author != "").distinct())
+    theirs = [byline for byline in bylines if pattern.search(fold(byline))]
+    return exists().where(items.c.id == entries.c.item_id, items.c.author.in_(theirs))
+
+
+def _published(wanted: Filter, time_zone: str) -> ColumnElement[bool]:
+    named = period(wanted.value, utc_now(), ZoneInfo(time_zone))
+    if named is None:
+        return false()
+    since = entries.c.published_at >= named.start
+    if wanted.name == "date":
+        return since & (entries.c.published_at < named.end)
+    return since if wanted.name == "after" else ~since
 
 
 def _state(user_id: int, state: str) -> ColumnElement[bool]:
