@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from aggregator.errors import AggregatorError, FeedError, FetchError, NotFoundError, StorageError
+from aggregator.web.access.visitor import recognise
 from aggregator.web.paths import local_path, path_of, wants_json
 from aggregator.web.rendering import render
 
@@ -25,6 +26,8 @@ def error_page(request: Request, status: int, message: str) -> Response:
     is_for_a_picture = request.headers.get("accept", "").startswith("image/")
     if path_of(request).startswith("/api/") or wants_json(request) or is_for_a_picture:
         return JSONResponse({"detail": message}, status)
+    if status in (404, 405) and not hasattr(request.state, "user"):
+        recognise(request)
     # The sidebar needs the database, which may be what failed.
     frame = {"navigation": None} if status == 503 else {}
     heading = _HEADINGS.get(status, "That did not work")

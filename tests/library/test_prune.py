@@ -6,7 +6,7 @@ from sqlalchemy import insert
 from aggregator.library.prune import prune
 from aggregator.settings import RetentionSettings
 from aggregator.store.items import retention
-from aggregator.store.reading.read_state import mark_view_read, star_entries
+from aggregator.store.reading.read_state import mark_stories_read, star_entries, unread_in_view
 from aggregator.store.reading.stories import every_story
 from aggregator.store.reading.views import View
 from aggregator.store.tables.entries import entry_tags
@@ -22,7 +22,7 @@ def titles(database, user):
 
 def read_everything(database, user):
     with database.write() as db:
-        mark_view_read(db, user.id, View(), NOON)
+        mark_stories_read(db, user.id, unread_in_view(db, user.id, View()), NOON)
 
 
 def test_only_read_stories_that_arrived_long_ago_are_removed(database, settings, make, monkeypatch):

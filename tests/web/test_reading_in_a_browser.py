@@ -117,7 +117,7 @@ def test_keys_lead_from_one_storys_page_to_the_next_and_back(site, morning, open
         expect(page.locator(part)).to_have_css("direction", "rtl")
 
     type_keys(page, "k")
-    page.wait_for_url(f"**/stories/{morning['comet']}")
+    page.wait_for_url(f"**/stories/{morning['comet']}?*")
 
 
 def test_a_mark_that_could_not_be_saved_is_taken_back(site, morning, open_page):

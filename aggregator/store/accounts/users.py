@@ -29,6 +29,7 @@ class User:
     is_admin: bool
     has_password: bool
     preferences: Preferences
+    has_time_zone: bool  # false until any preference is saved
 
 
 def create_user(db: Connection, name: str, now: datetime, *, is_admin: bool = False) -> User:
@@ -80,7 +81,9 @@ def user_from_row(row: RowMapping) -> User:
     if "strictness" in stored:
         stored["strictness"] = Strictness(stored["strictness"])
     has_password = row["password_hash"] is not None
-    return User(row["id"], row["name"], row["is_admin"], has_password, Preferences(**stored))
+    return User(
+        row["id"], row["name"], row["is_admin"], has_password, Preferences(**stored), "time_zone" in stored
+    )
 
 
 def has_accounts(db: Connection) -> bool:

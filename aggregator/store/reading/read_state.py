@@ -1,6 +1,6 @@
 """Read, starred and muted. Ids that are unknown, or another user's, are passed over."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, select, update
@@ -20,22 +20,14 @@ def mark_stories_read(
     return _change_stories(db, user_id, story_ids, shown, read_at=now)
 
 
-def mark_view_read(db: Connection, user_id: int, view: View, now: datetime, shown_up_to: int = MAX_ID) -> int:
-    """Mark every unread story of a view, sparing those that arrived after entry `shown_up_to`."""
+def unread_in_view(db: Connection, user_id: int, view: View, shown_up_to: int = MAX_ID) -> Sequence[int]:
+    """The view's unread stories, less those that arrived after entry `shown_up_to`."""
     listed = select(entries.c.story_id).where(
         *view_conditions(user_id, view),
         entries.c.story_unread,
         entries.c.story_id <= min(shown_up_to, MAX_ID),
     )
-    return mark_stories_read(db, user_id, db.scalars(listed).all(), now, shown_up_to)
-
-
-def undo_marking(db: Connection, user_id: int, marked_at: datetime) -> int:
-    """Take back exactly the marking that was given `marked_at` as its time."""
-    statement = update(entries).where(entries.c.user_id == user_id, entries.c.read_at == marked_at)
-    changed = set(db.scalars(statement.values(read_at=None).returning(entries.c.story_id)))
-    settle(db, user_id, changed)
-    return len(changed)
+    return db.scalars(listed).all()
 
 
 def mark_stories_unread(db: Connection, user_id: int, story_ids: Iterable[int]) -> int:
@@ -46,6 +38,15 @@ def mark_stories_unread(db: Connection, user_id: int, story_ids: Iterable[int]) 
 def mute_stories(db: Connection, user_id: int, story_ids: Iterable[int], muted: bool = True) -> int:
     """A muted story stays out of the unread lists whatever joins it."""
     return _change_stories(db, user_id, story_ids, entries.c.muted != muted, muted=muted)
+
+
+def set_read_time(db: Connection, user_id: int, entry_ids: Iterable[int], read_at: datetime | None) -> None:
+    """Of single entries, whatever the rest of their stories say."""
+    changed: set[int] = set()
+    for batch in id_batches(entry_ids):
+        statement = update(entries).where(entries.c.id.in_(batch), owned_by(user_id)).values(read_at=read_at)
+        changed.update(db.scalars(statement.returning(entries.c.story_id)))
+    settle(db, user_id, changed)
 
 
 def star_entries(db: Connection, user_id: int, entry_ids: Iterable[int], now: datetime) -> None:

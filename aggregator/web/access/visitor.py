@@ -75,12 +75,25 @@ async def guard_forms(request: Request, owner: str) -> None:
         raise HTTPException(403, "This form has expired. Go back, reload the page and try again.")
 
 
+def recognise(request: Request) -> None:
+    """So that a page which no route has drawn still has its reader's theme and sidebar."""
+    state = request.app.state
+    with suppress(HTTPException, StorageError):
+        if user := identify(request, state.database, state.settings):
+            request.state.user = user
+            request.state.csrf_token = state.signer.sign("csrf", _owner(request, user))
+
+
+def _owner(request: Request, user: User) -> str:
+    return f"user {user.id} session {request.state.session_id}"
+
+
 async def _reader(request: Request, database: AppDatabase, settings: AppSettings) -> User:
     user = await run_in_threadpool(identify, request, database, settings)
     if user is None:
         raise StrangerError
     request.state.user = user
-    await guard_forms(request, f"user {user.id} session {request.state.session_id}")
+    await guard_forms(request, _owner(request, user))
     return user
 
 

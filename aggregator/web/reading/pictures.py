@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from html import escape, unescape
 from urllib.parse import quote
 
+from fastapi import Request
 from markupsafe import Markup
 
 from aggregator.signing import Signer
+from aggregator.store.accounts.users import User
+from aggregator.store.reading.stories import Story
+from aggregator.web.paths import root_of
 
 SIGNATURE_PURPOSE = "image"
 
@@ -55,3 +59,16 @@ class PictureProxy:
             return self.address(subscription_id, url[0])
 
         return Markup(_TAG.sub(rewrite, sanitised))
+
+
+def card_pictures(request: Request, user: User, stories: list[Story]) -> dict[int, str]:
+    """By story id, the first picture that any of its reports has. Only cards show them."""
+    if user.preferences.layout != "cards":
+        return {}
+    proxy = PictureProxy(root_of(request), request.app.state.signer)
+    illustrated = (next((entry for entry in story.entries if entry.image_url), None) for story in stories)
+    return {
+        entry.story_id: proxy.address(entry.subscription_id, entry.image_url)
+        for entry in illustrated
+        if entry
+    }

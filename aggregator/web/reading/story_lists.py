@@ -1,13 +1,17 @@
 """What the pages that list stories share."""
 
-from dataclasses import dataclass
-from typing import Annotated
-from urllib.parse import urlencode
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, NamedTuple
+from urllib.parse import quote, urlencode
 
-from fastapi import Query
+from fastapi import Depends, Query
 
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection
+from aggregator.store.reading.progress import count_unplaced
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
+from aggregator.web.paths import local_path
 
 # PostgreSQL refuses a NUL in any text.
 TagName = Annotated[str | None, Query(pattern=r"^[^\x00]*$")]
@@ -26,14 +30,52 @@ class Listing:
 
 def scope_query(view: View) -> str:
     """The query string by which an action is told which feed, folder or tag it is within."""
-    scope = {"feed": view.subscription_id, "folder": view.folder_id, "tag": view.tag}
-    query = urlencode({name: value for name, value in scope.items() if value is not None})
-    return f"?{query}" if query else ""
+    return _query(_scope(view))
 
 
 async def scoped_view(feed: int | None = None, folder: int | None = None, tag: TagName = None) -> View:
     """The dependency that reads `scope_query` back."""
     return View("unread", folder_id=folder, subscription_id=feed, tag=tag)
+
+
+class Origin(NamedTuple):
+    """The list that a story was opened from. Every link onward carries it."""
+
+    view: View
+    path: str
+
+    def link(self, story_id: int, entry: int | None = None, text: str | None = None) -> str:
+        """To a story's page, which marks it read."""
+        return f"/stories/{story_id}{self.query(entry=entry, text=text)}"
+
+    def within(self, story_id: int, entry: int | None = None, text: str | None = None) -> str:
+        """From a story's page to itself, which leaves its state as the reader has set it."""
+        return f"/stories/{story_id}{self.query(entry=entry, text=text, mark='false')}"
+
+    def query(self, **more: object) -> str:
+        return _query(more | self.fields())
+
+    def fields(self) -> dict[str, object]:
+        show = self.view.state if self.view.state in ("all", "starred") else None
+        path = None if self.path == _first_page(self.view) else self.path
+        return _given(_scope(self.view) | {"show": show, "from": path})
+
+
+async def _origin(
+    scope: Annotated[View, Depends(scoped_view)],
+    show: Literal["unread", "all", "starred"] = "unread",
+    path: Annotated[str, Query(alias="from")] = "",
+) -> Origin:
+    view = replace(scope, state=show)
+    return Origin(view, local_path(path, _first_page(view)))
+
+
+OpenedFrom = Annotated[Origin, Depends(_origin)]
+
+
+def count_ungrouped(db: Connection, user: User) -> int:
+    """Items that are listed singly only because grouping has not come to them yet."""
+    return count_unplaced(db, user.id) if user.preferences.grouping else 0
 
 
 def led_from_within(story: Story, view: View) -> Story:
@@ -47,3 +89,25 @@ def led_from_within(story: Story, view: View) -> Story:
             others = [other for other in story.entries if other is not entry]
             return Story(entry, sorted(others, key=lambda other: other.published_at), story.hidden)
     return story
+
+
+def _first_page(view: View) -> str:
+    if view.tag is not None:
+        return f"/tags/{quote(view.tag)}"
+    if view.subscription_id is None and view.folder_id is None:
+        return "/" if view.state in ("unread", "history") else f"/{view.state}"
+    path = f"/feeds/{view.subscription_id}" if view.folder_id is None else f"/folders/{view.folder_id}"
+    return f"{path}?show=all" if view.state == "all" else path
+
+
+def _scope(view: View) -> dict[str, object]:
+    return {"feed": view.subscription_id, "folder": view.folder_id, "tag": view.tag}
+
+
+def _given(values: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _query(values: dict[str, object]) -> str:
+    query = urlencode(_given(values))
+    return f"?{query}" if query else ""

@@ -1,5 +1,7 @@
 """The rows of a list of stories."""
 
+from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from jinja2 import pass_context
@@ -7,6 +9,8 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from aggregator.store.reading.stories import Story
+from aggregator.store.reading.views import View
+from aggregator.web.reading.story_lists import Origin
 from aggregator.web.wording import others_label, others_names
 
 
@@ -19,6 +23,7 @@ class _Fold(NamedTuple):
     label: str
     names: str
     is_new: bool
+    latest: Markup | None  # the time of the latest report, unless the row shows the same
     reports: tuple[tuple[int, str, str], ...]  # entry id, title, source
 
 
@@ -28,7 +33,8 @@ class _Row(NamedTuple):
     root: str
     id: int
     entry_id: int
-    query: str
+    has_versions: bool
+    query: str  # tells the story's page which list it was opened from
     title: str
     summary: str
     url: str
@@ -46,10 +52,11 @@ class _Row(NamedTuple):
 
 @pass_context
 def story_rows(page: Context, stories: list[Story]) -> Markup:
-    """The page may hold `excerpts` and `pictures`, both by story id, and a `scope` for the links."""
+    """The page may hold `excerpts` and `pictures`, both by story id, and its `listing`."""
     root, navigation, ago = page["root"], page["navigation"], page["clock"].ago
     excerpts: dict[int, Excerpt] = page.get("excerpts", {})
-    pictures, scope = page.get("pictures", {}), page.get("scope", "")
+    pictures, listing = page.get("pictures", {}), page.get("listing")
+    query = Origin(listing.view if listing else View(), page["here"]).query()
     draw, drawn = page["draw_fragment"], []
     for story in stories:
         lead, excerpt = story.lead, excerpts.get(story.id)
@@ -57,7 +64,8 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             root=root,
             id=lead.story_id,
             entry_id=lead.id,
-            query=f"?entry={lead.id}" if excerpt else scope,
+            has_versions=bool(story.others or story.hidden),
+            query=query,
             title=excerpt.title if excerpt else lead.title,
             summary=excerpt.text if excerpt and excerpt.text else lead.summary,
             url=lead.url,
@@ -66,16 +74,19 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             is_followed=lead.subscription_id in navigation.followed,
             source=lead.source,
             has_icon=lead.subscription_id in navigation.with_icons,
-            time=ago(lead.story_at),
+            time=ago(lead.published_at),
             unread=lead.story_unread,
             starred=story.starred,
             muted=not lead.story_unread and story.muted,
-            fold=_fold(story) if story.others else None,
+            fold=_fold(story, ago) if story.others else None,
         )
         drawn.append(draw("stories/row.html", row))
     return Markup("".join(drawn))
 
 
-def _fold(story: Story) -> _Fold:
+def _fold(story: Story, ago: Callable[[datetime], Markup]) -> _Fold:
     reports = tuple((other.id, other.title, other.source) for other in story.others)
-    return _Fold(others_label(story), others_names(story), story.unread or bool(story.late), reports)
+    latest = ago(max(entry.published_at for entry in story.entries))
+    is_later = latest.striptags() != ago(story.lead.published_at).striptags()
+    is_new = story.unread or bool(story.late)
+    return _Fold(others_label(story), others_names(story), is_new, latest if is_later else None, reports)

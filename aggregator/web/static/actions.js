@@ -3,8 +3,15 @@
 const root = document.body.dataset.root;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-function toast(text) {
+// The markings that `z` takes back, the latest last.
+const undoPaths = [];
+
+function toast(text, undoPath) {
   const line = Object.assign(document.createElement("div"), { className: "toast", textContent: text });
+  if (undoPath) {
+    undoPaths.push(undoPath);
+    line.append(Object.assign(document.createElement("button"), { className: "small", textContent: "Undo", onclick: undo }));
+  }
   document.getElementById("notices").replaceChildren(line);
   setTimeout(() => line.remove(), 8000);
 }
@@ -54,7 +61,8 @@ function showStates({ stories, counts }) {
 let lastChange = Promise.resolve();
 let changesWaiting = 0;
 
-function change(stories, mark, value, path, fields) {
+// What the reader asks for is confirmed, and can be undone. What follows from reading is `quiet`.
+function change(stories, mark, value, path, { fields, quiet } = {}) {
   const before = stories.map((story) => has(story, mark));
   for (const story of stories) show(story, mark, value);
   changesWaiting += 1;
@@ -62,11 +70,28 @@ function change(stories, mark, value, path, fields) {
     try {
       const states = await (await post(path, fields)).json();
       if (changesWaiting === 1) showStates(states);
+      if (states.undo && !quiet) toast(states.notice, states.undo);
     } catch (error) {
       stories.forEach((story, place) => show(story, mark, before[place]));
       toast(`Not saved. ${error.message}`);
     } finally {
       changesWaiting -= 1;
+    }
+  });
+}
+
+function undo() {
+  lastChange = lastChange.then(async () => {
+    const path = undoPaths.pop();
+    if (!path) return document.querySelector("[data-key=z]")?.click();
+    try {
+      const fields = all("[data-story]").map((story) => ["story", story.dataset.entry]);
+      const states = await (await post(path, fields)).json();
+      showStates(states);
+      toast(states.notice);
+    } catch (error) {
+      undoPaths.push(path);
+      toast(`Not undone. ${error.message}`);
     }
   });
 }
@@ -82,7 +107,7 @@ function toggle(story, mark) {
 function markRead(stories) {
   const unread = stories.filter((story) => !has(story, "read"));
   const fields = unread.map((story) => ["story", story.dataset.entry]);
-  if (unread.length) change(unread, "read", true, "/stories/read", fields);
+  if (unread.length) change(unread, "read", true, "/stories/read", { fields, quiet: true });
 }
 
 document.addEventListener("click", (event) => {

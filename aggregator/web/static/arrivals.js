@@ -1,6 +1,7 @@
 // Keeping a page true while it stays open. New stories are offered, and never move the list by themselves.
 
 const arrivals = document.getElementById("arrivals");
+const grouping = document.getElementById("grouping");
 const isWaitingForFirst = Boolean(document.querySelector("[data-waiting]"));
 
 async function catchUp() {
@@ -14,15 +15,42 @@ async function catchUp() {
   if (!states || lastChange !== changeBefore) return; // a mark made meanwhile is newer than this
   showStates(states);
   if (isWaitingForFirst && states.counts.all) return location.reload();
-  if (!arrivals) return;
-  arrivals.hidden = !states.arrived;
-  arrivals.textContent = `Show ${states.arrived} new ${states.arrived === 1 ? "story" : "stories"}`;
+  if (grouping) showGrouping(states.ungrouped);
+  if (arrivals) showArrivals(states);
+}
+
+function showArrivals({ arrived }) {
+  // A list that was drawn empty also lacks whatever has turned unread since.
+  const unread = Number(document.querySelector("h1 [data-count]").textContent);
+  const count = rows.length ? arrived : Math.max(arrived, unread);
+  arrivals.hidden = !count;
+  arrivals.textContent = `Show ${count} new ${count === 1 ? "story" : "stories"}`;
+  document.querySelector(".empty")?.toggleAttribute("hidden", count > 0);
+}
+
+const isGrouping = () => Boolean(grouping?.querySelector("b"));
+
+// Once it has finished, the list is drawn again, unless the reader has begun on it.
+function showGrouping(left) {
+  if (!isGrouping()) return;
+  if (left) return (grouping.querySelector("b").textContent = left);
+  const [words, link] = grouping.children;
+  words.textContent = "Grouping has finished.";
+  link.textContent = "Show the stories";
+  if (currentRow() || scrollY || document.querySelector(".flash, input:focus, :popover-open, dialog[open]")) return;
+  remembered("sessionStorage", `${root} grouped`, "yes");
+  location.reload();
+}
+
+if (remembered("sessionStorage", `${root} grouped`)) {
+  remembered("sessionStorage", `${root} grouped`, "");
+  if (!grouping) toast("Grouping has finished.");
 }
 
 function keepLooking(seconds) {
   setTimeout(async () => {
     if (!document.hidden) await catchUp();
-    keepLooking(isWaitingForFirst ? seconds : Math.min(seconds * 1.5, 120));
+    keepLooking(isWaitingForFirst ? seconds : Math.min(seconds * 1.5, isGrouping() ? 5 : 120));
   }, seconds * 1000);
 }
 
@@ -31,4 +59,5 @@ if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") catc
 addEventListener("pageshow", (event) => event.persisted && catchUp());
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 // A notice often follows a refresh or new feeds, whose stories are moments away.
-if (arrivals || isWaitingForFirst) keepLooking(isWaitingForFirst || document.querySelector(".flash") ? 2 : 120);
+const isBusy = isWaitingForFirst || isGrouping();
+if (arrivals || isBusy) keepLooking(isBusy || document.querySelector(".flash") ? 2 : 120);

@@ -7,12 +7,10 @@ document.addEventListener("click", (event) => {
   if (question && !confirm(question)) event.preventDefault();
   if (opens) document.getElementById(opens).showModal();
   // Going back finds the list where it was left, which its plain address would not.
-  if (back !== undefined && document.referrer.startsWith(location.origin) && history.length > 1) {
-    const cameFrom = new URL(document.referrer).pathname;
-    if (!cameFrom.startsWith(`${root}/stories/`)) {
-      event.preventDefault();
-      history.back();
-    }
+  const from = cameFrom();
+  if (back !== undefined && from && from.pathname + from.search === control.pathname + control.search) {
+    event.preventDefault();
+    history.back();
   }
 });
 
@@ -23,14 +21,6 @@ for (const picture of all(OPTIONAL_PICTURE)) if (picture.complete && picture.cur
 
 const shownVersion = document.querySelector(".versions [aria-current]");
 if (shownVersion) shownVersion.parentElement.scrollLeft = shownVersion.offsetLeft - innerWidth / 3;
-
-function remembered(storage, key, value) {
-  try {
-    return value === undefined ? window[storage].getItem(key) : window[storage].setItem(key, value);
-  } catch {
-    return null; // the browser is set to keep nothing
-  }
-}
 
 for (const folder of all("[data-folder]")) {
   const key = `${root} folder ${folder.dataset.folder}`;
@@ -44,11 +34,17 @@ const sidebar = document.getElementById("sidebar");
 sidebar.scrollTop = remembered("sessionStorage", `${root} sidebar`) ?? 0;
 addEventListener("pagehide", () => remembered("sessionStorage", `${root} sidebar`, sidebar.scrollTop));
 
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+// UTC is the default anyway, and is what a browser says when it hides its zone.
+const offersZone = "wantsZone" in document.body.dataset && zone !== "UTC";
+if (offersZone) post("/settings/first-zone", [["time_zone", zone]]).catch(() => null);
+
 const zoneButton = document.getElementById("device-zone");
 if (zoneButton) {
   const zones = zoneButton.form.elements.time_zone;
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const isKnown = [...zones.options].some((option) => option.value === zone);
+  if (offersZone && isKnown) zones.value = zone;
   zoneButton.textContent = `Use this device’s: ${zone}`;
-  zoneButton.hidden = zones.value === zone || ![...zones.options].some((option) => option.value === zone);
+  zoneButton.hidden = zones.value === zone || !isKnown;
   zoneButton.addEventListener("click", () => (zones.value = zone));
 }

@@ -2,30 +2,47 @@
 
 const PLACES = { u: "/", f: "/front", a: "/all", s: "/starred", h: "/history" };
 
-const currentStory = () => currentRow() ?? document.querySelector(".story-page");
+function storyAtHand() {
+  if (!rows.length) return document.querySelector(".story-page");
+  select(rowAtHand());
+  return currentRow();
+}
+
+const controlFor = (key) => document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
 
 function pressControl(key) {
-  const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
+  const control = controlFor(key);
   control?.click();
   return Boolean(control);
 }
 
+const follow = (link) => Boolean(link) && leave(() => link.click());
+
 // After `j` has led from one story's page to the next, `k` leads back to it.
 function previousPage() {
-  const cameFrom = document.referrer.split("?")[0];
-  const isAnotherStory = /\/stories\/\d+$/.test(cameFrom) && cameFrom !== location.origin + location.pathname;
-  return isAnotherStory && cameFrom.startsWith(location.origin) && history.length > 1 ? history.back() : pressControl("k");
+  const path = cameFrom()?.pathname ?? "";
+  const isAnotherStory = /\/stories\/\d+$/.test(path) && path !== location.pathname && !document.querySelector(".flash");
+  return isAnotherStory ? leave(() => history.back()) : follow(controlFor("k"));
+}
+
+function toggleAtHand(mark) {
+  const story = storyAtHand();
+  return Boolean(story) && toggle(story, mark);
 }
 
 // Each returns false if the key means nothing here.
 const KEYS = {
-  j: () => (rows.length ? move(1) : pressControl("j")),
+  j: () => (rows.length ? move(1) : follow(controlFor("j"))),
   k: () => (rows.length ? move(-1) : previousPage()),
-  o: () => rows.length > 0 && openOrClose(currentRow() ?? rows[0]),
-  m: () => Boolean(currentStory()) && toggle(currentStory(), "read"),
-  s: () => Boolean(currentStory()) && toggle(currentStory(), "starred"),
-  v: () => (currentRow()?.querySelector("[data-key=v]") ?? currentStory()?.querySelector(".original, [data-key=v]"))?.click(),
-  Enter: (event) => event.target.matches(".story") && event.target.querySelector(".headline a").click(),
+  o: () => rows.length > 0 && openOrClose(rowAtHand()),
+  m: () => toggleAtHand("read"),
+  s: () => toggleAtHand("starred"),
+  z: undo,
+  v: () => {
+    const story = storyAtHand();
+    (story?.querySelector("[data-key=v]") ?? story?.querySelector(".original"))?.click();
+  },
+  Enter: () => document.activeElement.matches(".story") && follow(storyAtHand().querySelector(".headline a")),
   Escape: () => Boolean(currentRow()?.matches(".open")) && openOrClose(currentRow()),
   "/": () => {
     const box = document.getElementById("quick-search");
@@ -33,6 +50,14 @@ const KEYS = {
     else location.assign(`${root}/search`);
   },
 };
+
+function press(key) {
+  if (isLeaving() && "jkoms".includes(key)) return carry(key);
+  return key in KEYS ? KEYS[key]() : pressControl(key);
+}
+
+takeCarriedKeys().forEach(press);
+addEventListener("pageshow", (event) => event.persisted && takeCarriedKeys().forEach(press));
 
 let leaderPressedAt = -Infinity;
 
@@ -48,6 +73,5 @@ document.addEventListener("keydown", (event) => {
     if (event.key in PLACES) lastChange.then(() => location.assign(root + PLACES[event.key]));
     return;
   }
-  const handled = event.key in KEYS ? KEYS[event.key](event) : pressControl(event.key);
-  if (handled !== false) event.preventDefault();
+  if (press(event.key) !== false) event.preventDefault();
 });

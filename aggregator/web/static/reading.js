@@ -1,14 +1,5 @@
 // Moving through a list, and reading its stories in place.
 
-const rows = all(".story");
-const currentRow = () => document.querySelector(".story.current");
-
-function select(row) {
-  currentRow()?.classList.remove("current");
-  row.classList.add("current");
-  row.focus({ preventScroll: true });
-}
-
 function close(row) {
   row.classList.remove("open");
   row.querySelector(".inline")?.remove();
@@ -22,7 +13,9 @@ async function open(row, entry = row.dataset.entry, text = "") {
   const wasClosed = !row.querySelector(".inline");
   row.classList.add("open");
   try {
-    const html = await (await ask(`/stories/${entry}/article${text && `?text=${text}`}`)).text();
+    const query = new URLSearchParams(row.querySelector(".headline a").search);
+    if (text) query.set("text", text);
+    const html = await (await ask(`/stories/${entry}/article?${query}`)).text();
     if (opening !== latestOpening || !row.matches(".open")) return;
     row.querySelector(".inline")?.remove();
     row.insertAdjacentHTML("beforeend", html);
@@ -31,7 +24,7 @@ async function open(row, entry = row.dataset.entry, text = "") {
     row.focus({ preventScroll: true });
     row.scrollIntoView({ block: "start" });
     // Even if it is read already, so that its "2 more sources" count as seen.
-    if (wasClosed) change([row], "read", true, `/stories/${row.dataset.entry}/mark/read`);
+    if (wasClosed) change([row], "read", true, `/stories/${row.dataset.entry}/mark/read`, { quiet: true });
   } catch (error) {
     if (wasClosed) close(row);
     toast(error.message);
@@ -45,17 +38,20 @@ function openOrClose(row) {
   row.scrollIntoView({ block: "nearest" });
 }
 
-// While one story is open, moving opens the next.
+// While one story is open, moving opens the next. Past either end of a page, it goes on to the next one.
 function move(step) {
-  const from = currentRow();
-  const firstInSight = rows.find((row) => row.getBoundingClientRect().top >= 0);
-  const to = from ? rows[rows.indexOf(from) + step] : firstInSight;
+  const from = rowAtHand();
+  const wasSelected = from === currentRow();
+  const to = wasSelected ? rows[rows.indexOf(from) + step] : from;
+  const isReading = wasSelected && from.matches(".open");
   if (!to) {
-    if (step > 0) lastChange.then(() => document.querySelector("a[rel=next]")?.click());
+    const next = document.querySelector("a[rel=next]");
+    if (step > 0 && next) leave(() => next.click(), ...(isReading ? "jo" : "j"));
+    if (step < 0 && new URLSearchParams(location.search).has("after") && cameFrom()?.pathname === location.pathname) leave(() => history.back());
     return;
   }
   select(to);
-  if (from?.matches(".open")) open(to);
+  if (isReading) open(to);
   to.scrollIntoView({ block: "nearest" });
 }
 
@@ -74,7 +70,6 @@ async function showVersion(row, control) {
 function setMuting(row, action) {
   change([row], "read", true, `/stories/${row.dataset.entry}/mark/${action}`);
   openOrClose(row);
-  toast(action === "mute" ? "Muted. This story stays out of Unread, whatever joins it." : "No longer muted.");
 }
 
 document.addEventListener("click", (event) => {

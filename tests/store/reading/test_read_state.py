@@ -6,6 +6,7 @@ import pytest
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.items.entries import Placement, assign_stories
 from aggregator.store.reading import read_state
+from aggregator.store.reading.markings import KEPT, undo_marking, undoable
 from aggregator.store.reading.stories import get_story, newest_entry_id
 from aggregator.store.reading.views import View, list_stories
 from tests.support.factory import NOON
@@ -61,10 +62,49 @@ def test_marking_all_spares_later_arrivals_and_undo_spares_earlier_reading(datab
     arrived_later = make.item(feed, published=NOON - timedelta(days=1))
 
     with database.write() as db:
-        assert read_state.mark_view_read(db, alice.id, View(), LATER, shown_up_to) == 1
+        listed = read_state.unread_in_view(db, alice.id, View(), shown_up_to)
+        with undoable(db, alice.id, listed, LATER) as marking:
+            read_state.mark_stories_read(db, alice.id, listed, LATER, shown_up_to)
+        assert marking.stories == 1
         assert unread(db, alice) == [arrived_later]
-        assert read_state.undo_marking(db, alice.id, LATER) == 1
+        assert undo_marking(db, alice.id, LATER) == 1
         assert unread(db, alice) == [shown, arrived_later]
+
+
+def test_undo_puts_back_the_time_of_reading_and_the_muting(database, make, alice, feed):
+    story = make.story(alice, make.item(feed), make.item(feed))
+    with database.write() as db:
+        read_state.mark_stories_read(db, alice.id, [story], NOON, shown_up_to=story)
+        read_state.mute_stories(db, alice.id, [story])
+        before = get_story(db, alice.id, story)
+        with undoable(db, alice.id, [story], LATER):
+            read_state.mark_stories_unread(db, alice.id, [story])
+
+        assert [undo_marking(db, alice.id, LATER) for _ in range(2)] == [1, 0]
+        assert get_story(db, alice.id, story) == before
+
+
+def test_undo_spares_what_was_read_again_since(database, make, alice, feed):
+    both = slip, read_again = make.item(feed), make.item(feed)
+    with database.write() as db:
+        with undoable(db, alice.id, both, NOON):
+            read_state.mark_stories_read(db, alice.id, both, NOON)
+        read_state.mark_stories_unread(db, alice.id, [read_again])
+        read_state.mark_stories_read(db, alice.id, [read_again], LATER)
+
+        undo_marking(db, alice.id, NOON)
+        assert unread(db, alice) == [slip]
+
+
+def test_only_the_latest_markings_are_kept(database, make, alice, feed):
+    story = make.item(feed)
+    times = [NOON + timedelta(seconds=n) for n in range(KEPT + 1)]
+    with database.write() as db:
+        for n, time in enumerate(times):
+            with undoable(db, alice.id, [story], time):
+                read_state.mute_stories(db, alice.id, [story], n % 2 == 0)
+
+        assert [undo_marking(db, alice.id, time) for time in reversed(times)] == [1] * KEPT + [0]
 
 
 def test_reading_is_per_user(database, make, alice):

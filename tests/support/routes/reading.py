@@ -2,6 +2,7 @@
 
 from aggregator.clock import utc_now
 from aggregator.store.feeds.pictures import postpone_icon, save_icon
+from aggregator.store.reading.markings import undoable
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.tags import add_tag
 from aggregator.stories.corrections import merge
@@ -22,7 +23,7 @@ def a_correction(world):
 
 def a_marking(world):
     now = utc_now()
-    with world.database.write() as db:
+    with world.database.write() as db, undoable(db, world.user.id, [world.story_id], now):
         mark_stories_read(db, world.user.id, [world.story_id], now)
     return {"marked": now.isoformat()}
 
@@ -81,5 +82,6 @@ ROUTES = [
     Route("GET /settings/corrections/export", values=a_correction),
     Route("GET /settings"),
     Route("POST /settings", values=preferences),
+    Route("POST /settings/first-zone", values=lambda world: {"time_zone": "Europe/Paris"}),
     Route("POST /settings/lists"),
 ]

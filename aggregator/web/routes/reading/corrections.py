@@ -13,6 +13,7 @@ from aggregator.stories import corrections
 from aggregator.stories.reasons import kept_apart, merge_candidates
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
+from aggregator.web.reading.story_lists import OpenedFrom
 from aggregator.web.rendering import redirect, render
 
 router = APIRouter()
@@ -22,7 +23,12 @@ _NEIGHBOURS = 5
 
 @router.post("/stories/{entry_id}/separate")
 def separate(
-    entry_id: int, request: Request, user: Reader, database: AppDatabase, unseen: bool = False
+    entry_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    origin: OpenedFrom,
+    unseen: bool = False,
 ) -> Response:
     """An `unseen` report was marked read only for being in the wrong story, so it returns to Unread."""
     with database.write() as db:
@@ -32,12 +38,12 @@ def separate(
             mark_stories_unread(db, user.id, [entry_id])
     rest = next((entry.id for entry in [*story.entries, *story.hidden] if entry.id != entry_id), entry_id)
     notice = f"That report is now a story of its own{', in Unread' if unseen else ''}."
-    return redirect(request, f"/stories/{rest}", notice, undo=f"/corrections/{correction_id}/undo")
+    return redirect(request, origin.within(rest), notice, undo=f"/corrections/{correction_id}/undo")
 
 
 @router.get("/stories/{story_id}/merge")
 def choose_other(
-    story_id: int, request: Request, user: Reader, database: AppDatabase, q: str = ""
+    story_id: int, request: Request, user: Reader, database: AppDatabase, origin: OpenedFrom, q: str = ""
 ) -> Response:
     with database.read() as db:
         story = get_story(db, user.id, story_id)
@@ -54,19 +60,24 @@ def choose_other(
             ]
             offered = {"Most similar": similar, "Published at about the same time": near}
         apart = kept_apart(db, story)
-    return render(request, "reading/merge.html", story=story, offered=offered, apart=apart, query=q)
+    return render(
+        request, "reading/merge.html", story=story, offered=offered, apart=apart, query=q, origin=origin
+    )
 
 
 @router.post("/stories/{story_id}/merge/{other_story_id}")
 def merge(
-    story_id: int, other_story_id: int, request: Request, user: Reader, database: AppDatabase
+    story_id: int,
+    other_story_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    origin: OpenedFrom,
 ) -> Response:
     with database.write() as db:
         correction_id = corrections.merge(db, user.id, story_id, other_story_id, utc_now())
     notice = "The two are now one story."
-    # Nothing is marked read, so that undoing a slip leaves the other story unread if it was.
-    page = f"/stories/{story_id}?mark=false"
-    return redirect(request, page, notice, undo=f"/corrections/{correction_id}/undo")
+    return redirect(request, origin.within(story_id), notice, undo=f"/corrections/{correction_id}/undo")
 
 
 @router.post("/corrections/{correction_id}/undo")

@@ -12,13 +12,12 @@ from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import get_subscription
-from aggregator.store.reading.stories import Story, newest_entry_id
+from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.reading.views import Cursor, View, front_page, list_stories
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import Navigation, load_navigation
-from aggregator.web.paths import root_of
-from aggregator.web.reading.pictures import PictureProxy
-from aggregator.web.reading.story_lists import Listing, led_from_within, scope_query
+from aggregator.web.reading.pictures import card_pictures
+from aggregator.web.reading.story_lists import Listing, count_ungrouped, led_from_within, scope_query
 from aggregator.web.rendering import render
 
 router = APIRouter()
@@ -57,10 +56,11 @@ class _ListPage:
             section=listing.path,
             listing=listing,
             stories=stories,
-            pictures=_pictures(self.request, self.user, stories),
+            pictures=card_pictures(self.request, self.user, stories),
             scope=scope_query(view),
             unread=_unread(navigation, listing),
             newest=newest,
+            ungrouped=count_ungrouped(db, self.user),
             shown=shown,
             is_first_page=self.after is None,
             next_page=page.next and self._link(listing, after=str(page.next), shown=shown),
@@ -144,8 +144,9 @@ def front(request: Request, user: Reader, database: AppDatabase) -> Response:
             "reading/front.html",
             navigation=load_navigation(db, user.id),
             stories=stories,
-            pictures=_pictures(request, user, stories),
+            pictures=card_pictures(request, user, stories),
             newest=newest_entry_id(db, user.id),
+            ungrouped=count_ungrouped(db, user),
         )
 
 
@@ -156,16 +157,3 @@ def _unread(navigation: Navigation, listing: Listing) -> int:
     if view.folder_id:
         return sum(feed.unread_in_folder for feed in navigation.feeds if feed.folder_id == view.folder_id)
     return sum(feed.unread_in_feed for feed in navigation.feeds if feed.id == view.subscription_id)
-
-
-def _pictures(request: Request, user: User, stories: list[Story]) -> dict[int, str]:
-    """For cards: the first picture that any of a story's reports has."""
-    if user.preferences.layout != "cards":
-        return {}
-    proxy = PictureProxy(root_of(request), request.app.state.signer)
-    illustrated = (next((entry for entry in story.entries if entry.image_url), None) for story in stories)
-    return {
-        entry.story_id: proxy.address(entry.subscription_id, entry.image_url)
-        for entry in illustrated
-        if entry
-    }

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.digest.choices import follow_time_zone
-from aggregator.store.accounts.users import save_preferences
+from aggregator.store.accounts.users import get_user, save_preferences
 from aggregator.values import Strictness
 from aggregator.values.preferences import Layout, Theme
 from aggregator.web.access.visitor import Reader
@@ -61,6 +61,17 @@ def change_preferences(
     return redirect(
         request, "/settings", "Saved. Your stories are being regrouped." if regrouping else "Saved."
     )
+
+
+@router.post("/settings/first-zone", status_code=204)
+def take_browsers_zone(user: Reader, database: AppDatabase, time_zone: Annotated[str, Form()]) -> None:
+    """Sent by a new user's first page. It never overrules a zone that has been set."""
+    check_time_zone(time_zone)
+    with database.write() as db:
+        user = get_user(db, user.id)
+        if not user.has_time_zone:
+            save_preferences(db, user.id, replace(user.preferences, time_zone=time_zone))
+            follow_time_zone(db, user, time_zone, utc_now())
 
 
 @router.post("/settings/lists")

@@ -1,8 +1,7 @@
 """Marking stories read, starred and muted. A page's script is answered in JSON."""
 
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import JSONResponse
@@ -14,12 +13,14 @@ from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
+from aggregator.store.reading.markings import Marking, undo_marking, undoable
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
 from aggregator.store.reading.views import View, count_arrivals
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import unread_counts
 from aggregator.web.paths import Back, wants_json
-from aggregator.web.reading.story_lists import scoped_view
+from aggregator.web.reading.story_lists import count_ungrouped, scoped_view
+from aggregator.web.reading.undo import offer_undo, undo_path
 from aggregator.web.rendering import redirect
 from aggregator.web.wording import plural
 
@@ -29,6 +30,12 @@ Mark = Literal["read", "unread", "star", "unstar", "mute", "unmute"]
 # The newest entry when the page was drawn. What came later has not been seen.
 Shown = Annotated[int, Form(ge=0)]
 _MOST_STORIES = 500
+_NOTICES = {
+    "read": "Marked read.",
+    "unread": "Marked unread.",
+    "mute": "Muted. This story stays out of Unread, whatever joins it.",
+    "unmute": "No longer muted.",
+}
 
 
 @router.post("/stories/{entry_id}/mark/{mark}")
@@ -42,25 +49,26 @@ def mark_story(
     shown: Shown = MAX_ID,
 ) -> Response:
     """A star goes on the entry itself, which is the version that was being read."""
+    now = utc_now()
     with database.write() as db:
         story = get_story(db, user.id, entry_id)
-        match mark:
-            case "read":
-                read_state.mark_stories_read(db, user.id, [story.id], utc_now(), max(shown, entry_id))
-            case "unread":
-                read_state.mark_stories_unread(db, user.id, [story.id])
-            case "star":
-                read_state.star_entries(db, user.id, [entry_id], utc_now())
-            case "unstar":
-                read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
-            case "mute" | "unmute":
-                read_state.mute_stories(db, user.id, [story.id], mark == "mute")
+        with undoable(db, user.id, [story.id], now) as marking:
+            match mark:
+                case "read":
+                    read_state.mark_stories_read(db, user.id, [story.id], now, max(shown, entry_id))
+                case "unread":
+                    read_state.mark_stories_unread(db, user.id, [story.id])
+                case "star":
+                    read_state.star_entries(db, user.id, [entry_id], now)
+                case "unstar":
+                    read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
+                case "mute" | "unmute":
+                    read_state.mute_stories(db, user.id, [story.id], mark == "mute")
+        notice = _NOTICES.get(mark, "")
         if wants_json(request):
-            return _states(db, user.id, [entry_id])
-    if mark == "mute":
-        notice = "Muted. This story stays out of Unread, whatever joins it."
-        return redirect(request, back, notice, undo=f"/stories/{story.id}/mark/unmute")
-    return redirect(request, back if back.startswith("/stories/") else f"{back}#story-{story.id}")
+            return _states(db, user.id, [entry_id], notice=notice, undo=undo_path(marking))
+    place = back if back.startswith("/stories/") else f"{back}#story-{story.id}"
+    return offer_undo(request, place, notice, marking)
 
 
 @router.get("/stories/states")
@@ -73,7 +81,8 @@ def story_states(
 ) -> Response:
     """For a page that has been left open, or that the Back button has brought up as it once was."""
     with database.read() as db:
-        return _states(db, user.id, story, arrived=count_arrivals(db, user.id, view, shown))
+        arrived = count_arrivals(db, user.id, view, shown)
+        return _states(db, user.id, story, arrived=arrived, ungrouped=count_ungrouped(db, user))
 
 
 @router.post("/stories/read")
@@ -85,13 +94,12 @@ def mark_page_read(
     story: Annotated[list[int], Form(max_length=_MOST_STORIES)],
     shown: Shown = MAX_ID,
 ) -> Response:
-    now = utc_now()
     with database.write() as db:
         unread = [entry.id for entry in load_entries(db, user.id, story) if entry.story_unread]
-        count = read_state.mark_stories_read(db, user.id, unread, now, shown)
+        marking = _mark_read(db, user.id, unread, shown)
         if wants_json(request):
             return _states(db, user.id, story)
-    return _offer_undo(request, back, count, now)
+    return _report_marked(request, back, marking)
 
 
 @router.post("/stories/read-all")
@@ -103,27 +111,39 @@ def mark_all_read(
     view: Annotated[View, Depends(scoped_view)],
     shown: Shown,
 ) -> Response:
-    now = utc_now()
     with database.write() as db:
-        count = read_state.mark_view_read(db, user.id, view, now, shown)
-    return _offer_undo(request, back, count, now)
+        marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown), shown)
+    return _report_marked(request, back, marking)
 
 
 @router.post("/stories/undo/{marked}")
-def undo_marking(
-    request: Request, user: Reader, database: AppDatabase, back: Back, marked: AwareDatetime
+def undo(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    marked: AwareDatetime,
+    story: Annotated[list[int], Form(max_length=_MOST_STORIES, default_factory=list)],
 ) -> Response:
     with database.write() as db:
-        count = read_state.undo_marking(db, user.id, marked)
-    return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} unread again.")
+        count = undo_marking(db, user.id, marked)
+        notice = f"Undone for {plural(count, 'story', 'stories')}." if count else "Nothing was left to undo."
+        if wants_json(request):
+            return _states(db, user.id, story, notice=notice)
+    return redirect(request, back, notice)
 
 
-def _offer_undo(request: Request, back: str, count: int, now: datetime) -> Response:
-    undo = f"/stories/undo/{quote(now.isoformat())}" if count else ""
-    return redirect(request, back, f"Marked {plural(count, 'story', 'stories')} read.", undo=undo)
+def _mark_read(db: Connection, user_id: int, story_ids: Sequence[int], shown: int) -> Marking:
+    with undoable(db, user_id, story_ids, utc_now()) as marking:
+        read_state.mark_stories_read(db, user_id, story_ids, marking.at, shown)
+    return marking
 
 
-def _states(db: Connection, user_id: int, entry_ids: list[int], **more: int) -> Response:
+def _report_marked(request: Request, back: str, marking: Marking) -> Response:
+    return offer_undo(request, back, f"Marked {plural(marking.stories, 'story', 'stories')} read.", marking)
+
+
+def _states(db: Connection, user_id: int, entry_ids: list[int], **more: object) -> Response:
     """By the ids that the page knows, although their stories may have been merged since."""
     entries = load_entries(db, user_id, entry_ids)
     stories = {story.id: story for story in load_stories(db, user_id, [each.story_id for each in entries])}

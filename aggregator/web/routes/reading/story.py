@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
@@ -13,14 +13,14 @@ from aggregator.lazy import lazy
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
-from aggregator.store.reading.views import Cursor, View, list_stories
+from aggregator.store.reading.views import Cursor, list_stories
 from aggregator.stories.reasons import story_reasons
 from aggregator.web.access.signatures import AppSigner
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
 from aggregator.web.reading.articles import Text, load_article
 from aggregator.web.reading.pictures import PictureProxy
-from aggregator.web.reading.story_lists import led_from_within, scope_query, scoped_view
+from aggregator.web.reading.story_lists import OpenedFrom, led_from_within
 from aggregator.web.rendering import redirect, render
 
 if TYPE_CHECKING:
@@ -32,8 +32,6 @@ else:  # the server at rest does without httpx and lxml
 
 router = APIRouter()
 
-Scope = Annotated[View, Depends(scoped_view)]
-
 
 @router.get("/stories/{story_id:int}")
 def story_page(
@@ -42,7 +40,7 @@ def story_page(
     user: Reader,
     database: AppDatabase,
     signer: AppSigner,
-    view: Scope,
+    origin: OpenedFrom,
     entry: int | None = None,
     text: Text = None,
     mark: bool = True,
@@ -53,6 +51,7 @@ def story_page(
         return redirect(
             request, f"/stories/{story.id}{path_and_query(request).removeprefix(path_of(request))}"
         )
+    view = origin.view
     late = {each.id for each in story.late}
     if mark and (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
         with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
@@ -74,38 +73,50 @@ def story_page(
             related=related_to_story(db, user.id, story.id),
             tags=sorted({name for names in tags.values() for name in names}, key=str.casefold),
             following=led_from_within(following[0], view) if following else None,
-            scope=scope_query(view),
-            list_path=_list_path(view),
+            origin=origin,
+            here=origin.within(story.id, entry, text),
         )
 
 
 @router.get("/stories/{entry_id}/article")
 def inline_article(
-    entry_id: int, request: Request, user: Reader, database: AppDatabase, signer: AppSigner, text: Text = None
+    entry_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    signer: AppSigner,
+    origin: OpenedFrom,
+    text: Text = None,
 ) -> Response:
     """The part of a page that opens within a list."""
     with database.read() as db:
         story = get_story(db, user.id, entry_id)
         article = load_article(db, _version(story, entry_id), text, PictureProxy(root_of(request), signer))
-    values = {"story": story, "article": article, "versions": _members(story)}
+    values = {"story": story, "article": article, "versions": _members(story), "origin": origin}
     return render(request, "reading/inline.html", 200, navigation=None, flash=None, **values)
 
 
 @router.post("/stories/{entry_id}/full-text")
 def full_text(
-    entry_id: int, request: Request, user: Reader, database: AppDatabase, settings: AppSettings
+    entry_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    settings: AppSettings,
+    origin: OpenedFrom,
 ) -> Response:
     with database.read() as db:
         entry = get_entry(db, user.id, entry_id)
-    page = f"/stories/{entry.story_id}?entry={entry.id}"
     try:
         fetch_full_text(database, settings, entry.item_id, utc_now())
     except (FetchError, InputError) as error:
         message = f"The full text could not be had. {error}"
         if wants_json(request):
             raise FetchError(message) from error
-        return redirect(request, page, message, failed=True)
-    return Response(status_code=204) if wants_json(request) else redirect(request, f"{page}&text=full")
+        return redirect(request, origin.within(entry.story_id, entry.id), message, failed=True)
+    if wants_json(request):
+        return Response(status_code=204)
+    return redirect(request, origin.within(entry.story_id, entry.id, "full"))
 
 
 def _members(story: Story) -> list[Entry]:
@@ -115,9 +126,3 @@ def _members(story: Story) -> list[Entry]:
 
 def _version(story: Story, entry_id: int | None) -> Entry:
     return next((entry for entry in _members(story) if entry.id == entry_id), story.lead)
-
-
-def _list_path(view: View) -> str:
-    if view.subscription_id is not None:
-        return f"/feeds/{view.subscription_id}"
-    return "/" if view.folder_id is None else f"/folders/{view.folder_id}"
