@@ -8,9 +8,15 @@ from aggregator.clock import iso_time
 from aggregator.errors import InputError, NotFoundError
 from aggregator.store.accounts.users import get_user
 from aggregator.store.engine.database import Connection
-from aggregator.store.grouping.corrections import add_correction, delete_correction, list_corrections
+from aggregator.store.grouping.corrections import (
+    Correction,
+    add_correction,
+    delete_correction,
+    list_corrections,
+)
 from aggregator.store.grouping.members import members_by_story
 from aggregator.store.items.items import load_bodies
+from aggregator.store.reading.read_state import set_read_time
 from aggregator.store.reading.stories import Entry, current_story_ids, get_entry, get_story, load_entries
 from aggregator.stories.forming import form_around
 
@@ -55,6 +61,7 @@ def undo(db: Connection, user_id: int, correction_id: int) -> int:
     for correction in list_corrections(db, user_id):
         if correction.id == correction_id:
             delete_correction(db, correction)
+            _restore_reading(db, user_id, correction)
             # A merged side has its own story back, and a separated entry the one that it left.
             moved = correction.second if correction.together else correction.first
             story = _FORMER_STORY if correction.together else get_story(db, user_id, correction.second[0]).id
@@ -92,6 +99,22 @@ def export_corrections(db: Connection, user_id: int) -> str:
         for entry in entries
     )
     return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def _restore_reading(db: Connection, user_id: int, correction: Correction) -> None:
+    """If one side had been read when the correction was made, put the other back as it then was."""
+    first, second = (load_entries(db, user_id, side) for side in (correction.first, correction.second))
+    first_read, second_read = (
+        max((e.read_at for e in side if e.read_at and e.read_at <= correction.made_at), default=None)
+        for side in (first, second)
+    )
+    if correction.together and bool(first_read) != bool(second_read):
+        # It has been marked since only for being in a story that was read.
+        set_read_time(db, user_id, correction.second if first_read else correction.first, None)
+    elif not correction.together and second_read:
+        # It had been read with the story that it returns to, so it is not new there.
+        returning = [entry.id for entry in first if not entry.read_at and entry.arrived_at <= second_read]
+        set_read_time(db, user_id, returning, second_read)
 
 
 def _entry_ids(db: Connection, user_id: int, story_id: int) -> list[int]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from aggregator.grouping.linkage import COPIES, THRESHOLDS, Known, form_stories_at
@@ -60,7 +60,10 @@ def plan_around(
         {key: Known(m.subscription_id, held.get(key), m.story_id in read) for key, m in members.items()},
         pairs,
         THRESHOLDS[preferences.strictness],
-        together=[ends for ends, correction in rulings.items() if correction.together],
+        together=[
+            *(ends for ends, correction in rulings.items() if correction.together),
+            *_left_behind(corrections, held),
+        ],
         apart=[ends for ends, correction in rulings.items() if not correction.together],
     )
     return Plan(user_id, seeds, premises, members, _placed(stories, pairs))
@@ -107,6 +110,14 @@ def _copies_of_one_article(pairs: Collection[Pair], items: Collection[int]) -> l
     wanted = {(first, key) for first, *rest in map(sorted, copies.values()) for key in rest}
     compared = {(pair.first, pair.second) for pair in pairs} if wanted else set()
     return [Pair(*ends, PairKind.SAME_TEXT, 1.0) for ends in wanted - compared]
+
+
+def _left_behind(corrections: Sequence[Correction], held: Mapping[int, int]) -> Iterator[tuple[int, int]]:
+    """Taking one report out leaves the rest of its story whole, though that report may have linked them."""
+    for correction in corrections:
+        if not correction.together:
+            rest = sorted((held[key], key) for key in correction.second if key in held)
+            yield from ((a, b) for (story, a), (other, b) in pairwise(rest) if story == other)
 
 
 def _premises(db: Connection, user_id: int) -> _Premises:
