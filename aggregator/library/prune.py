@@ -11,6 +11,7 @@ from aggregator.store.engine.database import Database
 from aggregator.store.items.retention import Pruned, prune_abandoned_feeds, prune_items, prune_stories
 from aggregator.store.links.page_cache import expire_page_cache
 from aggregator.store.topics.membership import drop_dead_redirects
+from aggregator.store.topics.stances import drop_dead_stances
 
 
 def prune(database: Database, settings: Settings, now: datetime, stop: Event) -> int:
@@ -19,6 +20,7 @@ def prune(database: Database, settings: Settings, now: datetime, stop: Event) ->
         prune_abandoned_feeds(db)
         expire_page_cache(db, now)
         drop_dead_redirects(db)
+        drop_dead_stances(db)
         users = list_users(db)
     if not settings.retention.days:
         return 0

@@ -21,6 +21,10 @@ def short_source(entry: Entry) -> str:
     return short_name(public_name(entry.source), entry.outlet)
 
 
+def short_feed_name(title: str, site_url: str) -> str:
+    return short_name(public_name(title), site_url.partition("://")[2].partition("/")[0])
+
+
 @lru_cache(maxsize=1024)
 def short_name(title: str, host: str) -> str:
     """Of a title such as "Top stories | City Post", the part that its site's address bears out."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,21 +60,33 @@ class _Tie(NamedTuple):
 Ties = dict[int, dict[int, _Tie]]
 
 
-def story_reasons(db: Connection, story: Story) -> dict[int, Reason]:
-    """By entry id. Each entry is explained by its strongest tie towards the lead."""
+def story_reasons(db: Connection, story: Story, wanted: Collection[Entry] = ()) -> dict[int, Reason]:
+    """By entry id, for all of its entries or those `wanted`.
+
+    Each is explained by its strongest tie towards the lead, or, of a few wanted, its strongest of all.
+    """
     entries = {entry.id: entry for entry in (*story.entries, *story.hidden)}
+    explained = {entry.id: entry for entry in wanted} or entries
     reasons = {story.lead.id: Reason(Label.LEAD, _why_it_leads(story))}
     if len(entries) > 1:
-        by_item = {
-            each.id: each for each in load_documents(db, (entry.item_id for entry in entries.values()))
-        }
-        for key, other, tie in _strongest_tree(_ties(db, story), story.lead.id):
+        ties = _ties(db, story, {entry.item_id for entry in explained.values()})
+        if len(explained) == len(entries):
+            chosen = list(_strongest_tree(ties, story.lead.id))
+        else:
+            chosen = [
+                (key, *max(ties[key].items(), key=lambda tied: tied[1].strength))
+                for key in explained.keys() - {story.lead.id}
+                if ties[key]
+            ]
+        item_ids = {entries[end].item_id for key, other, _ in chosen for end in (key, other)}
+        by_item = {each.id: each for each in load_documents(db, item_ids)}
+        for key, other, tie in chosen:
             ends = sorted((entries[key].item_id, entries[other].item_id))
             reasons[key] = _reason(tie.cause, entries[other], by_item[ends[0]], by_item[ends[1]])
     waiting = Reason(Label.REPORT, "Its place in this story is being worked out again.")
     return {
         key: replace(reasons.get(key, waiting), updated=entry.edited_at is not None)
-        for key, entry in entries.items()
+        for key, entry in explained.items()
     }
 
 
@@ -112,11 +124,12 @@ def _why_it_leads(story: Story) -> str:
     return "It leads because no other item has more in common with the rest."
 
 
-def _ties(db: Connection, story: Story) -> Ties:
+def _ties(db: Connection, story: Story, item_ids: set[int]) -> Ties:
+    """At least those of these items."""
     members = {member.item_id: member for member in members_by_story(db, story.lead.user_id, [story.id])}
     found: dict[tuple[int, int], _Tie] = {}
-    copies = [pair for pair in pairs_touching(db, members) if pair.kind in COPIES]  # some with others' items
-    for pair in between_entries([*copies, *pairs_among(db, members)], members):
+    copies = [pair for pair in pairs_touching(db, item_ids) if pair.kind in COPIES]  # some with others' items
+    for pair in between_entries([*copies, *pairs_among(db, members, item_ids)], members):
         if pair.kind is not PairKind.APART:
             found[pair.first, pair.second] = _Tie(
                 pair.score if pair.kind is PairKind.REPORT else _COPY_STRENGTH, pair

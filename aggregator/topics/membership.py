@@ -8,12 +8,14 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.topics import membership as stored
 from aggregator.store.topics.moves import list_moves
 from aggregator.store.topics.queue import queue_stories_for_topics
+from aggregator.topics.stances import carry_stances
 
 
 def change_topics(db: Connection, user_id: int, topic_of: Mapping[int, int]) -> None:
     """Put each story in its topic. Nothing else does, so whatever follows from joining one belongs here."""
     left: dict[int, list[int]] = defaultdict(list)
-    for story_id, topics in stored.topics_of_stories(db, user_id, topic_of).items():
+    before = stored.topics_of_stories(db, user_id, topic_of)
+    for story_id, topics in before.items():
         for topic_id in topics - {topic_of[story_id]}:
             left[topic_id].append(story_id)
     joined = {story_id: topic_of[story_id] for stories in left.values() for story_id in stories}
@@ -25,6 +27,7 @@ def change_topics(db: Connection, user_id: int, topic_of: Mapping[int, int]) -> 
     led_to = stored.current_topic_ids(db, user_id, merged)
     lone = {old for old in merged if len(left[old]) == 1 and led_to.get(old) == merged[old]}
     stored.redirect_topics(db, user_id, merged, own_way=lone)
+    carry_stances(db, user_id, before, joined, merged)
 
 
 def merge_topics(db: Connection, user_id: int, into: Mapping[int, int]) -> None:

@@ -18,7 +18,7 @@ def move_in(db: Connection, user_id: int, story_id: int, topic_id: int, now: dat
     if not get_user(db, user_id).preferences.grouping:
         raise InputError("Grouping is turned off in your settings. Turn it on first.")
     if story.topic_id == topic_id:
-        raise InputError("This story is already in that topic.")
+        return _repeated(db, user_id, story.id, topic_id, "This story is already in that topic.")
     move_id = add_move(db, user_id, story.lead.id, story.topic_id, topic_id, now)
     change_topics(db, user_id, {story.id: topic_id})
     queue_stories_for_topics(db, [story.id])
@@ -29,7 +29,7 @@ def move_out(db: Connection, user_id: int, story_id: int, now: datetime) -> int:
     """Make a story stand alone for good. Returns the move's id."""
     story = get_story(db, user_id, story_id)
     if stories_of_topics(db, user_id, [story.topic_id])[story.topic_id] == [story.id]:
-        raise InputError("This story already stands alone.")
+        return _repeated(db, user_id, story.id, None, "This story already stands alone.")
     move_id = add_move(db, user_id, story.lead.id, story.topic_id, None, now)
     stand_alone(db, user_id, {story.id})
     return move_id
@@ -51,3 +51,11 @@ def undo_move(db: Connection, user_id: int, move_id: int) -> int:
             change_topics(db, user_id, {move.story_id: back})
         queue_stories_for_topics(db, [move.story_id])
     return move.story_id
+
+
+def _repeated(db: Connection, user_id: int, story_id: int, topic_id: int | None, otherwise: str) -> int:
+    """A form that is sent twice gets the move that it made the first time."""
+    own = [move for move in list_moves(db, user_id) if move.story_id == story_id]
+    if not own or own[-1].to_topic_id != topic_id:
+        raise InputError(otherwise)
+    return own[-1].id

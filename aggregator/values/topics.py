@@ -1,6 +1,12 @@
-"""What the store tells the topic method."""
+"""What the store tells the topic method, and what a reader can decide about a topic."""
 
+from enum import StrEnum
 from typing import NamedTuple
+
+
+class Stance(StrEnum):
+    FOLLOWED = "followed"
+    MUTED = "muted"
 
 
 class Member(NamedTuple):

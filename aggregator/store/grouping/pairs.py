@@ -36,13 +36,15 @@ def copies_of(db: Connection, item_ids: Iterable[int]) -> set[int]:
     }
 
 
-def pairs_among(db: Connection, item_ids: Collection[int]) -> list[Pair]:
-    """The pairs with both ends among the items, with their evidence."""
+def pairs_among(db: Connection, item_ids: Collection[int], touching: Collection[int] = ()) -> list[Pair]:
+    """The pairs with both ends among the items, with their evidence; if asked, only those `touching` some."""
+    ends = (pairs.c.first, pairs.c.second) if 0 < len(touching) < len(item_ids) else (pairs.c.first,)
     return [
         Pair(first, second, _KINDS[kind], score, evidence)
-        for batch in id_batches(item_ids)
-        for first, second, kind, score, evidence in db.execute(select(pairs).where(pairs.c.first.in_(batch)))
-        if second in item_ids
+        for batch in id_batches(touching or item_ids)
+        for end in ends
+        for first, second, kind, score, evidence in db.execute(select(pairs).where(end.in_(batch)))
+        if first in item_ids and second in item_ids
     ]
 
 

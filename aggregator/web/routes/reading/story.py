@@ -10,17 +10,24 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
+from aggregator.store.accounts.users import User
+from aggregator.store.engine.database import Connection
 from aggregator.store.reading.read_state import mark_stories_read
-from aggregator.store.reading.stories import Entry, Story, get_entry, get_story
+from aggregator.store.reading.stories import Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
 from aggregator.store.reading.views import Cursor, list_stories
+from aggregator.store.topics.contents import topic_stories
 from aggregator.stories.reasons import story_reasons
+from aggregator.topics.outline import next_new
+from aggregator.topics.summaries import topic_around
 from aggregator.web.access.signatures import AppSigner
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
-from aggregator.web.reading.articles import Text, load_article
+from aggregator.web.reading.articles import Article, Text, load_article
 from aggregator.web.reading.pictures import PictureProxy
-from aggregator.web.reading.story_lists import OpenedFrom, led_from_within
+from aggregator.web.reading.reports import Versions, what_others_add
+from aggregator.web.reading.story_lists import OpenedFrom, Origin, led_from_within
+from aggregator.web.reading.topic_paths import order_within, topic_link
 from aggregator.web.rendering import redirect, render
 
 if TYPE_CHECKING:
@@ -51,30 +58,27 @@ def story_page(
         return redirect(
             request, f"/stories/{story.id}{path_and_query(request).removeprefix(path_of(request))}"
         )
-    view = origin.view
+    members = [each.id for each in (*story.entries, *story.hidden)]
+    entry_id = entry if entry in members else led_from_within(story, origin.view).lead.id
     late = {each.id for each in story.late}
     if mark and (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
         with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
-            mark_stories_read(db, user.id, [story.id], utc_now(), max(each.id for each in _members(story)))
+            mark_stories_read(db, user.id, [story.id], utc_now(), max(members))
     with database.read() as db:
         story = get_story(db, user.id, story_id)
-        chosen = _version(led_from_within(story, view), entry)
-        onward = replace(view, oldest_first=user.preferences.oldest_first)
-        following = list_stories(db, user.id, onward, Cursor(story.at, story.id), limit=1).stories
-        tags = tags_of(db, user.id, [each.id for each in _members(story)])
+        tags = tags_of(db, user.id, members)
+        versions = Versions.of(story, entry_id)
+        article = load_article(db, versions.chosen, text, PictureProxy(root_of(request), signer))
         return render(
             request,
             "reading/story.html",
-            story=story,
-            article=load_article(db, chosen, text, PictureProxy(root_of(request), signer)),
-            versions=_members(story),
-            late=late,
-            reasons=story_reasons(db, story),
+            200,
+            reasons=story_reasons(db, story, versions.listed),
             related=related_to_story(db, user.id, story.id),
             tags=sorted({name for names in tags.values() for name in names}, key=str.casefold),
-            following=led_from_within(following[0], view) if following else None,
-            origin=origin,
+            following=_following(db, user, story, origin),
             here=origin.within(story.id, entry, text),
+            **_reading(db, story, versions, article, late, origin),
         )
 
 
@@ -91,8 +95,9 @@ def inline_article(
     """The part of a page that opens within a list."""
     with database.read() as db:
         story = get_story(db, user.id, entry_id)
-        article = load_article(db, _version(story, entry_id), text, PictureProxy(root_of(request), signer))
-    values = {"story": story, "article": article, "versions": _members(story), "origin": origin}
+        versions = Versions.of(story, entry_id)
+        article = load_article(db, versions.chosen, text, PictureProxy(root_of(request), signer))
+        values = _reading(db, story, versions, article, {each.id for each in story.late}, origin)
     return render(request, "reading/inline.html", 200, navigation=None, flash=None, **values)
 
 
@@ -119,10 +124,29 @@ def full_text(
     return redirect(request, origin.within(entry.story_id, entry.id, "full"))
 
 
-def _members(story: Story) -> list[Entry]:
-    """In the order of their publishing, with those that a rule hid."""
-    return sorted([*story.entries, *story.hidden], key=lambda entry: (entry.published_at, entry.id))
+def _reading(
+    db: Connection, story: Story, versions: Versions, article: Article, late: set[int], origin: Origin
+) -> dict[str, object]:
+    """What a story shows both on its own page and within a list. `late` came after it was read."""
+    return {
+        "story": story,
+        "versions": versions,
+        "article": article,
+        "additions": what_others_add(db, story, article, late),
+        "late": late,
+        "topic": topic_around(db, story),
+        "topic_path": topic_link(story.topic_id, origin),
+        "origin": origin,
+    }
 
 
-def _version(story: Story, entry_id: int | None) -> Entry:
-    return next((entry for entry in _members(story) if entry.id == entry_id), story.lead)
+def _following(db: Connection, user: User, story: Story, origin: Origin) -> Story | None:
+    """From a topic's page, reading goes on within that topic."""
+    if order := order_within(story.topic_id, origin):
+        stories = topic_stories(db, user.id, story.topic_id)
+        after = next_new(stories, story.id, oldest_first=order == "timeline")
+        return get_story(db, user.id, after.id) if after else None
+    onward = replace(origin.view, oldest_first=user.preferences.oldest_first)
+    for following in list_stories(db, user.id, onward, Cursor(story.at, story.id), limit=1).stories:
+        return led_from_within(following, origin.view)
+    return None
