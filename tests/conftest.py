@@ -36,6 +36,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite_only: do not run on PostgreSQL")
+    config.addinivalue_line("markers", "both_databases: run on PostgreSQL too, although it is slow")
     config.addinivalue_line("markers", "postgresql_only: run on PostgreSQL alone")
 
 
@@ -48,7 +49,7 @@ def pytest_generate_tests(metafunc):
     is_quick = folder not in ON_SQLITE_ALONE and _SLOW_FIXTURES.isdisjoint(metafunc.fixturenames)
     if "postgresql_only" in marks:
         metafunc.parametrize("backend", ["postgresql"])
-    elif is_quick or metafunc.config.getoption("all_on_postgresql"):
+    elif is_quick or "both_databases" in marks or metafunc.config.getoption("all_on_postgresql"):
         metafunc.parametrize("backend", ["sqlite", "postgresql"])
 
 

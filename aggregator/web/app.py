@@ -16,6 +16,8 @@ from aggregator.web.access.gate import Gate
 from aggregator.web.access.throttle import Throttle
 from aggregator.web.access.visitor import StrangerError, send_to_sign_in
 from aggregator.web.error_pages import add_error_pages
+from aggregator.web.forms.middleware import FormAnswers
+from aggregator.web.forms.once import RepeatError, answer_again
 from aggregator.web.fragments import fragment_drawer
 from aggregator.web.routes.reading import lists
 from aggregator.web.templating import templates
@@ -32,9 +34,11 @@ def create_app(
     app.state.signer = load_signer(database)
     app.state.draw_fragment = fragment_drawer(templates)
     app.state.throttle = Throttle()
+    app.add_middleware(FormAnswers, database)
     app.add_middleware(Gate, settings.server, database)
     add_error_pages(app)
     app.add_exception_handler(StrangerError, send_to_sign_in)
+    app.exception_handler(RepeatError)(answer_again)
     found = walk_packages(routes.__path__, f"{routes.__name__}.")
     modules = [import_module(module.name) for module in found if not module.ispkg]
     # Routers are tried in turn, and each is analysed when first tried, so the busiest goes first.

@@ -13,6 +13,8 @@ from aggregator.web.paths import local_path, path_of, wants_json
 from aggregator.web.rendering import render
 
 _STATUSES = {NotFoundError: 404, FetchError: 502, FeedError: 502, StorageError: 503}
+# After these, a form is shown again as it was filled in.
+_WORTH_ANOTHER_TRY = (400, 422, 502)
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many attempts", 503: "Not available just now"}
 
 
@@ -31,7 +33,7 @@ def error_page(request: Request, status: int, message: str) -> Response:
     # The sidebar needs the database, which may be what failed.
     frame = {"navigation": None} if status == 503 else {}
     heading = _HEADINGS.get(status, "That did not work")
-    return render(
+    page = render(
         request,
         "error.html",
         status,
@@ -40,6 +42,9 @@ def error_page(request: Request, status: int, message: str) -> Response:
         came_from=_came_from(request),
         **frame,
     )
+    if status in _WORTH_ANOTHER_TRY:
+        request.state.refusal = message
+    return page
 
 
 def _expected_failure(request: Request, error: AggregatorError) -> Response:

@@ -7,6 +7,8 @@ from markupsafe import Markup
 from aggregator.reading.source_names import short_source
 from aggregator.resources import TEMPLATES
 from aggregator.web.assets import asset_path
+from aggregator.web.forms import drawing
+from aggregator.web.forms.edits import was_field
 from aggregator.web.reading.story_rows import story_rows
 from aggregator.web.wording import others_label, plural
 
@@ -32,7 +34,10 @@ def feed_mark(root: str, subscription_id: int, title: str, has_icon: bool) -> Ma
 
 @pass_context
 def _csrf_field(context: Context) -> Markup:
-    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(context["csrf_token"])
+    hidden = Markup('<input type="hidden" name="{}" value="{}">')
+    return hidden.format("csrf_token", context["csrf_token"]) + hidden.format(
+        drawing.FIELD, context["drawing"]
+    )
 
 
 templates = Environment(
@@ -46,4 +51,5 @@ templates = Environment(
 templates.globals.update(
     asset=asset_path, csrf_field=_csrf_field, feed_mark=feed_mark, icon=icon, story_rows=story_rows
 )
+templates.globals.update(was_field=was_field)
 templates.filters.update(others_label=others_label, plural=plural, short_source=short_source)

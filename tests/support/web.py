@@ -33,9 +33,13 @@ class Client(httpx.Client):
         return self.post(path, data=data, files=files, follow_redirects=follow)
 
 
+def sign_in_token(client):
+    return re.search(r'name="csrf_token" value="(\w+)"', client.get("/login").text)[1]
+
+
 def log_in(client, username, password, **fields):
     """Fills in the sign-in form."""
-    token = re.search(r'name="csrf_token" value="(\w+)"', client.get("/login").text)[1]
+    token = sign_in_token(client)
     return client.submit("/login", csrf_token=token, username=username, password=password, **fields)
 
 

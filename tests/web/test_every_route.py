@@ -1,4 +1,4 @@
-"""Every route, as a stranger and as another user. Declare new ones in tests/support/routes/."""
+"""Every route, as a stranger, as another user and twice. Declare new ones in tests/support/routes/."""
 
 import re
 import socket
@@ -10,22 +10,30 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
+from aggregator.api.greader import BASES
 from aggregator.clock import utc_now
 from aggregator.settings import Settings
 from aggregator.store.accounts.app_passwords import create_app_password, fever_key
+from aggregator.store.accounts.users import update_user
 from aggregator.store.engine.migrate import open_database
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.tables import whole_schema
+from aggregator.web.forms.drawing import new_drawing
 from tests.support.factory import Factory
 from tests.support.walk import Access, World
-from tests.support.web import serving
+from tests.support.web import serving, sign_in_token
 
 SECRET = "zq7private"
 ROUTES = [
     route
     for path in sorted((Path(__file__).parents[1] / "support" / "routes").glob("*.py"))
     for route in import_module(f"tests.support.routes.{path.stem}").ROUTES
+]
+CHANGING = [
+    route
+    for route in ROUTES
+    if not route.line.startswith(("GET", "HEAD", *(f"POST {base}/" for base in BASES[1:])))
 ]
 PARAMETER = re.compile(r"\{(\w+)(?::\w+)?\}")
 
@@ -99,9 +107,15 @@ def rows_of(world):
     return found
 
 
-def sender(route, world):
+def all_rows(database):
+    tables = [table for table in whole_schema().sorted_tables if table.name != "sent_forms"]
+    with database.read() as db:
+        return {table.name: set(map(repr, db.execute(select(table)))) for table in tables}
+
+
+def sender(route, world, *, also_as_query=True, **more):
     method, pattern = route.line.split()
-    values = dict(route.values(world))
+    values = route.values(world) | more
 
     def fill(match):
         return quote(str(values.pop(match[1]) if match[1] in values else getattr(world, match[1])))
@@ -111,7 +125,7 @@ def sender(route, world):
     body = {} if method in ("GET", "HEAD") else {"json": values} if route.as_json else {"data": values}
 
     def send(client, headers=None, query=None):
-        query = ({} if route.as_json else values) | (query or {})
+        query = (values if also_as_query and not route.as_json else {}) | (query or {})
         reply = client.request(method, path, params=query, headers=headers, files=files or None, **body)
         assert reply.status_code != 500
         assert "default-src" in reply.headers["content-security-policy"]
@@ -171,3 +185,48 @@ def test_route_keeps_others_out(route, world, shared):
     if route.access is Access.READER:
         # Otherwise a wrong declaration would pass, by reaching nothing.
         assert send(owner, {"X-CSRF-Token": owner.csrf_token}).status_code not in (403, 404, 405, 422)
+
+
+@pytest.mark.parametrize("route", CHANGING, ids=lambda route: route.line)
+def test_twice_is_the_same_as_once(route, shared):
+    site, make = shared[:2]
+    world = new_world(site, make)
+    send = (as_an_app if route.access is Access.TOKEN else as_a_browser)(route, world)
+
+    first = send()
+    after_once = all_rows(site.database)
+    second = send()
+
+    assert all_rows(site.database) == after_once
+    if route.access is not Access.TOKEN:
+        assert first.status_code not in (401, 403, 404, 405, 422)
+        assert (second.status_code, second.headers.get("location")) == (
+            first.status_code,
+            first.headers.get("location"),
+        )
+        assert second.is_error or second.text == first.text
+    elif "ClientLogin" not in route.line and "{token}" not in route.line:  # declared with false secrets
+        assert first.status_code not in (401, 403, 404, 405, 422)
+
+
+def as_a_browser(route, world):
+    user = world.user
+    if route.access is Access.ADMIN:
+        user = user if "{subscription_id}" in route.line else world.make.user(f"admin{user.id}")
+        with world.database.write() as db:
+            update_user(db, user.id, is_admin=True)
+    client = world.site.client(user)
+    if route.access is Access.PUBLIC:
+        client = world.site.stranger()
+        client.csrf_token = sign_in_token(client)
+    send = sender(route, world, csrf_token=client.csrf_token, drawing=new_drawing(""))
+    return lambda: send(client)
+
+
+def as_an_app(route, world):
+    with world.database.write() as db:
+        password = create_app_password(db, world.user, "Phone", utc_now())
+    scheme = "Bearer " if route.as_json else "GoogleLogin auth="
+    send, client = sender(route, world, also_as_query=False), world.site.stranger()
+    query = {"api_key": fever_key(world.user.name, password)} if "fever" in route.line else {}
+    return lambda: send(client, {"Authorization": scheme + password}, query)

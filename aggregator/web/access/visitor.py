@@ -17,6 +17,7 @@ from aggregator.signing import Signer
 from aggregator.store.accounts.sessions import find_session, touch_session
 from aggregator.store.accounts.users import User, local_user, user_called
 from aggregator.store.engine.database import Database
+from aggregator.web.forms.once import admit_once, repeat_redirect
 from aggregator.web.paths import path_and_query, root_of
 
 SESSION_COOKIE = "aggregator_session"
@@ -72,7 +73,9 @@ async def guard_forms(request: Request, owner: str) -> None:
         return
     sent = request.headers.get("x-csrf-token") or (await request.form()).get("csrf_token")
     if not isinstance(sent, str) or not signer.verify("csrf", owner, sent):
+        await repeat_redirect(request)
         raise HTTPException(403, "This form has expired. Go back, reload the page and try again.")
+    await admit_once(request)
 
 
 def recognise(request: Request) -> None:
@@ -91,6 +94,7 @@ def _owner(request: Request, user: User) -> str:
 async def _reader(request: Request, database: AppDatabase, settings: AppSettings) -> User:
     user = await run_in_threadpool(identify, request, database, settings)
     if user is None:
+        await repeat_redirect(request)
         raise StrangerError
     request.state.user = user
     await guard_forms(request, _owner(request, user))

@@ -2,6 +2,7 @@ from aggregator.store.accounts.app_passwords import create_app_password, list_ap
 from aggregator.store.accounts.sessions import list_sessions, start_session
 from tests.support.factory import NOON
 from tests.support.walk import Access, Route
+from tests.support.web import PASSWORD
 
 
 def a_session(world):
@@ -16,6 +17,10 @@ def an_app_password(world):
         return {"password_id": list_app_passwords(db, world.user.id)[-1].id}
 
 
+def a_new_password(world):
+    return {"current": PASSWORD, "password": "another one", "repeated": "another one"}
+
+
 def the_owner(world):
     return {"user_id": world.user.id, "name": world.user.name, "password": "taken over"}
 
@@ -25,10 +30,10 @@ ROUTES = [
     Route("HEAD /healthz", Access.PUBLIC),
     Route("GET /metrics", Access.ADMIN),
     Route("GET /login", Access.PUBLIC),
-    Route("POST /login", Access.PUBLIC),
+    Route("POST /login", Access.PUBLIC, lambda world: {"username": world.user.name, "password": PASSWORD}),
     Route("POST /logout"),
     Route("GET /settings/account"),
-    Route("POST /settings/account/password"),
+    Route("POST /settings/account/password", values=a_new_password),
     Route("POST /settings/account/sessions/revoke"),
     Route("POST /settings/account/sessions/{session_id}/revoke", values=a_session),
     Route("GET /settings/apps", values=an_app_password),

@@ -14,7 +14,7 @@ from aggregator.store.accounts.sessions import end_session, end_sessions, list_s
 from aggregator.store.accounts.users import User
 from aggregator.web.access.sign_in import check_password, sign_in
 from aggregator.web.access.visitor import Reader
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 
 PAGE = "/settings/account"
 # In order: each browser also claims to be those after it.
@@ -62,7 +62,7 @@ def change_password(
             set_password(db, user.id, hashed)
             sign_in(request, response, db, user)
     except InputError as error:
-        return redirect(request, PAGE, str(error), failed=True)
+        return refuse(request, PAGE, str(error))
     return response
 
 

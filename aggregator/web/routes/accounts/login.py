@@ -50,6 +50,7 @@ def login(
     user = check_password(request, database, username, password)
     if user is None:
         return render(request, "accounts/login.html", 401, wanted=wanted, username=username, failed=True)
+    request.state.user = user
     response = redirect(request, local_path(wanted))
     with database.write() as db:
         sign_in(request, response, db, user)
@@ -64,4 +65,5 @@ def logout(request: Request, user: Reader, database: AppDatabase) -> Response:
         end_session(db, user.id, request.state.session_id)
     response = redirect(request, "/login", "You are signed out.")
     set_cookie(request, response, SESSION_COOKIE, "")
+    response.headers["clear-site-data"] = '"cache"'
     return response

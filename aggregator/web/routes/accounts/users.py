@@ -12,7 +12,7 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import User, list_users
 from aggregator.web.access.visitor import Admin
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 
 PAGE = "/admin/users"
 
@@ -54,7 +54,7 @@ def add(
         with database.write() as db:
             user = management.add_account(db, name, hashed, utc_now(), is_admin=is_admin)
     except InputError as error:
-        return redirect(request, PAGE, str(error), failed=True)
+        return refuse(request, PAGE, str(error))
     return redirect(request, PAGE, f"Added {user.name}.")
 
 
@@ -80,7 +80,7 @@ def change(
             if hashed:
                 management.set_password(db, other.id, hashed)
     except InputError as error:
-        return redirect(request, f"{PAGE}/{other.id}", str(error), failed=True)
+        return refuse(request, f"{PAGE}/{other.id}", str(error))
     return redirect(request, PAGE, f"Saved {name}.")
 
 
@@ -96,7 +96,7 @@ def delete(
     request: Request, other: OtherUser, database: AppDatabase, name: Annotated[str, Form()] = ""
 ) -> Response:
     if name.strip() != other.name:
-        return redirect(request, f"{PAGE}/{other.id}", f"To delete, type {other.name}.", failed=True)
+        return refuse(request, f"{PAGE}/{other.id}", f"To delete, type {other.name}.")
     with database.write() as db:
         management.remove_user(db, other)
     return redirect(request, PAGE, f"Deleted {other.name}.")

@@ -16,7 +16,7 @@ from aggregator.store.discovery.interests import Kind
 from aggregator.values.interests import MAX_KEY_LENGTH, Weights, read_weight
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 from aggregator.web.routes.feeds.transfer import Upload
 from aggregator.web.wording import plural
 
@@ -105,7 +105,7 @@ def set_weight(
         with database.write() as db:
             interests.set_weights(db, user.id, Weights(**{kind: {key: read_weight(weight)}}))
     except InputError as error:
-        return redirect(request, _PROFILE, str(error), failed=True)
+        return refuse(request, _PROFILE, str(error))
     return redirect(request, _PROFILE, f"“{key}” now weighs {read_weight(weight):g}.")
 
 

@@ -17,7 +17,7 @@ from aggregator.values import FeedGrouping
 from aggregator.web.access.visitor import Reader
 from aggregator.web.feed_forms import Name
 from aggregator.web.paths import Back
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 from aggregator.web.wording import plural
 
 router = APIRouter()
@@ -54,7 +54,7 @@ def change_several(
         followed = list_subscriptions(db, user.id)
     chosen = [each for each in followed if each.id in form.feed or (each.folder_id or 0) in form.whole_folder]
     if not chosen:
-        return redirect(request, "/feeds", "Tick the feeds to change first.", failed=True)
+        return refuse(request, "/feeds", "Tick the feeds to change first.")
     if form.action == "unsubscribe" and not form.confirmed:
         return render(request, "feeds/unsubscribe.html", chosen=chosen, form=form)
     if form.action == "refresh":

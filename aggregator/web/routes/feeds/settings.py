@@ -16,7 +16,7 @@ from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
 from aggregator.web.paths import Back
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 from aggregator.web.wording import plural
 
 router = APIRouter(prefix="/feeds/{subscription_id:int}")
@@ -59,7 +59,7 @@ def save_address(
     try:
         problem = mend_address(database, settings, user, subscription_id, url, utc_now())
     except InputError as error:
-        return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
+        return refuse(request, _edit_path(subscription_id), f"Not saved. {error}")
     if problem:
         return redirect(
             request, _edit_path(subscription_id), f"Saved, but not checked. {problem}", failed=True
@@ -81,7 +81,7 @@ def save_access(
             access = stored_access(form.access(stored, user.is_admin))
             set_access(db, user.id, subscription_id, access, utc_now())
     except InputError as error:
-        return redirect(request, _edit_path(subscription_id), f"Not saved. {error}", failed=True)
+        return refuse(request, _edit_path(subscription_id), f"Not saved. {error}")
     return redirect(request, _edit_path(subscription_id), "Saved. The next poll will use it.")
 
 

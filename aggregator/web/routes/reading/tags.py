@@ -10,7 +10,7 @@ from aggregator.reading import tagging
 from aggregator.store.reading.stories import get_story
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
-from aggregator.web.rendering import redirect, render
+from aggregator.web.rendering import redirect, refuse, render
 
 PAGE = "/settings/tags"
 
@@ -44,7 +44,7 @@ def rename(request: Request, user: Reader, database: AppDatabase, tag: Name, nam
         with database.write() as db:
             name = tagging.rename_tag(db, user.id, tag, name)
     except InputError as error:
-        return redirect(request, PAGE, str(error), failed=True)
+        return refuse(request, PAGE, str(error))
     return redirect(request, PAGE, f"“{tag}” is now “{name}”.")
 
 
