@@ -3,13 +3,15 @@
 import html
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any
 
 from aggregator.errors import InputError
+from aggregator.feeds.content import content_links, plain_text
+from aggregator.feeds.sanitising import sanitise
 from aggregator.grouping.documents import Document
 from aggregator.textfiles import decode_text, read_file
 
@@ -84,14 +86,16 @@ def _text(row: dict[str, Any], key: str) -> str:
 
 
 def _document(position: int, row: dict[str, Any]) -> Document:
-    if "title" not in row and "summary" not in row:
+    if row.keys().isdisjoint(("title", "summary", "content")):
         raise ValueError('"title" is missing')
     # Summaries copied from feeds often keep markup that polling would have removed.
     summary = html.unescape(_TAG.sub(" ", _text(row, "summary"))).strip()
-    title = html.unescape(_text(row, "title"))
-    return Document(
-        position, _text(row, "source"), _time(_text(row, "published")), title, summary, _text(row, "url")
-    )
+    title, url = html.unescape(_text(row, "title")), _text(row, "url")
+    document = Document(position, _text(row, "source"), _time(_text(row, "published")), title, summary, url)
+    if not (content := _text(row, "content")):
+        return document
+    content = sanitise(content, url)
+    return replace(document, text=summary or plain_text(content), links=(content_links(content),))
 
 
 def _time(text: str) -> datetime:

@@ -22,6 +22,7 @@ class Clue(IntEnum):
     SOURCE = 12
     GENRE = 13
     CONTEXT = 14
+    DEVELOPMENT = 15
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,8 +28,9 @@ _LABELS = {
     Clue.SHARED_LINKS: "Links in common",
     Clue.TIME: "Days apart",
     Clue.SOURCE: "Same source",
-    Clue.GENRE: "Explainer, advice or round-up",
+    Clue.GENRE: "Kind of article",
     Clue.CONTEXT: "Fit with the day's other news",
+    Clue.DEVELOPMENT: "Signs of a later development",
 }
 
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from aggregator.grouping.crowds import LEAST_AVERAGE, are_fragments, in_crowds
 from aggregator.values import Pair, PairKind, Strictness
 
-THRESHOLDS = {Strictness.STRICT: 0.64, Strictness.BALANCED: 0.48, Strictness.LOOSE: 0.28}
+THRESHOLDS = {Strictness.STRICT: 0.64, Strictness.BALANCED: 0.44, Strictness.LOOSE: 0.28}
 # Two items that no third one bears out must score this much higher. Most merges of unrelated news are
 # such pairs, which share little but a famous name.
-LONE_PAIR_MARGIN = 0.14
+LONE_PAIR_MARGIN = 0.04
 # What joins a story that has been read is never seen, so it must score this much higher.
-READ_MARGIN = 0.16
+READ_MARGIN = 0.2
 # So must two stories that were shown apart. Scores waver from poll to poll, and a merge is for good.
-SECOND_LOOK_MARGIN = 0.1
+SECOND_LOOK_MARGIN = 0.06
 # Reports that were shown together part only below this share of the threshold.
 PARTING = 0.4
 # No two groups join unless some pair across them reaches this.

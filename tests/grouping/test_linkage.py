@@ -3,8 +3,10 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregator.grouping.linkage import JOINING, MOST_PAIRS, form_stories
+from aggregator.grouping.linkage import JOINING, LONE_PAIR_MARGIN, MOST_PAIRS, THRESHOLDS, form_stories
 from aggregator.values import Pair, PairKind, Strictness
+
+MIDDLING = THRESHOLDS[Strictness.BALANCED] + LONE_PAIR_MARGIN / 2
 
 
 def report(first, second, score=0.9):
@@ -17,12 +19,14 @@ def test_a_chain_of_neighbours_is_not_one_story():
 
 
 def test_a_middling_pair_needs_a_third_item_to_bear_it_out():
-    assert form_stories(range(2), [report(0, 1, 0.5)]) == [[0], [1]]
-    assert form_stories(range(3), [report(a, b, 0.5) for a, b in combinations(range(3), 2)]) == [[0, 1, 2]]
+    assert form_stories(range(2), [report(0, 1, MIDDLING)]) == [[0], [1]]
+    assert form_stories(range(3), [report(a, b, MIDDLING) for a, b in combinations(range(3), 2)]) == [
+        [0, 1, 2]
+    ]
 
 
 def test_strictness_decides_what_is_enough():
-    pairs = [report(0, 1, 0.95), report(2, 3, 0.65), report(4, 5, 0.5)]
+    pairs = [report(0, 1, 0.95), report(2, 3, 0.65), report(4, 5, MIDDLING)]
     counts = {strictness: len(form_stories(range(6), pairs, strictness)) for strictness in Strictness}
     assert counts == {Strictness.STRICT: 5, Strictness.BALANCED: 4, Strictness.LOOSE: 3}
 
@@ -43,7 +47,7 @@ def test_copies_join_whatever_their_score():
 
 
 def test_an_item_of_another_reader_bears_out_nothing():
-    pairs = [report(0, 1, 0.5), report(0, 2), report(1, 2)]
+    pairs = [report(0, 1, MIDDLING), report(0, 2), report(1, 2)]
     assert form_stories([0, 1], pairs, together=[(0, 2), (1, 2)]) == [[0], [1]]
 
 

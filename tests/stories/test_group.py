@@ -240,7 +240,7 @@ def test_users_switch_and_strictness_apply_to_stored_stories(room):
     room.prefer(grouping=False)
     assert room.grouped() == [[first], [second]]
     with room.database.write() as db:
-        db.execute(update(pairs).values(score=0.5))  # enough for a loose reader alone
+        db.execute(update(pairs).values(score=0.42))  # enough for a loose reader alone
     room.prefer(grouping=True)
     assert room.grouped() == [[first], [second]]
     room.prefer(strictness=Strictness.LOOSE)

@@ -7,7 +7,8 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.news_files import sentence_vectors
 from aggregator.cli.output import progress, say
 from aggregator.errors import InputError
-from aggregator.evaluation.fitting import examples, fit_model
+from aggregator.evaluation.examples import examples
+from aggregator.evaluation.fitting import fit_model
 from aggregator.evaluation.labelled import read_news_file
 from aggregator.grouping.scoring.model import dump_model, shipped_model
 

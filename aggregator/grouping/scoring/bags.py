@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+Signals = dict[str, NDArray[Any]]  # by name, a value for each pair
 
 _PAIRS_AT_ONCE = 4096
 
@@ -37,6 +38,17 @@ def ranks(groups: Ints, values: Floats) -> Ints:
 
 def ratio(above: Floats, below: Floats) -> Floats:
     return above / np.maximum(below, 1e-9)
+
+
+def damped(amounts: Floats | Ints, most: float = 20) -> Floats:
+    """Counts on a scale from 0 to about 1. The cap keeps large windows within what was fitted on."""
+    return np.log1p(np.minimum(amounts, most)) / 3
+
+
+def largest(groups: Ints, values: Floats, count: int) -> Floats:
+    found = np.zeros(count, values.dtype)
+    np.maximum.at(found, groups, values)
+    return found
 
 
 def slices(count: int, size: int = _PAIRS_AT_ONCE) -> Iterator[slice]:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from aggregator.grouping.evidence import Clue
-from aggregator.grouping.scoring.bags import Bools, Floats, Ints, Matches, dense_products, row_products
+from aggregator.grouping.scoring.bags import Bools, Floats, Ints, dense_products, row_products
 from aggregator.grouping.scoring.candidates import Index, distinct, near_in_meaning
 from aggregator.grouping.scoring.window import Window
 
@@ -14,7 +14,7 @@ FAINT = 0.08  # a likeness below this is no relation at all
 
 _LEAST_PRODUCT = 0.08
 _LEAST_MEANING = 0.55
-SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3, Clue.WORDNET: 2 / 3}
+_SHARES = {Clue.WORDS: 2 / 3, Clue.SPELLING: 1 / 3}
 _SHARE_OF_MEANING = 0.25
 _UNRELATED_MEANING = 0.35
 _PROMISING = 0.1
@@ -34,12 +34,15 @@ class Likeness:
 
     def parts(self) -> dict[Clue, Floats]:
         if Clue.MEANING not in self.measures:
-            return {clue: share * self.measures[clue] for clue, share in SHARES.items()}
+            return {clue: share * self.measures[clue] for clue, share in _SHARES.items()}
         parts = {
-            clue: share * (1 - _SHARE_OF_MEANING) * self.measures[clue] for clue, share in SHARES.items()
+            clue: share * (1 - _SHARE_OF_MEANING) * self.measures[clue] for clue, share in _SHARES.items()
         }
-        meaning = np.maximum(self.measures[Clue.MEANING] - _UNRELATED_MEANING, 0)
-        return parts | {Clue.MEANING: _SHARE_OF_MEANING * 0.8 * meaning}
+        return parts | {Clue.MEANING: _SHARE_OF_MEANING * 0.8 * self.excess_of_meaning()}
+
+    def excess_of_meaning(self) -> Floats:
+        excess: Floats = np.maximum(self.measures[Clue.MEANING] - _UNRELATED_MEANING, 0)
+        return excess
 
     def total(self) -> Floats:
         total: Floats = np.sum(list(self.parts().values()), axis=0)
@@ -60,30 +63,17 @@ class Likeness:
         measures = {clue: values[kept] for clue, values in self.measures.items()}
         return type(self)(self.first[kept], self.second[kept], measures)
 
-
-def enclosures(window: Window, first: Ints, second: Ints) -> tuple[Matches, Floats]:
-    """Where WordNet joins two different words, and what each such meeting adds to the texts' cosine.
-
-    Synonyms count in full. A word and its parent count by the geometric mean of their two enclosures.
-    Two children of one parent (Monday and Tuesday, Iran and Iraq) count for nothing.
-    """
-    concepts, word, among, is_own = window.concepts
-    met = concepts.matches(first, second)
-    ours, theirs = word[met.first], word[met.second]
-    to_parent = (among[met.first].astype(np.float32) * among[met.second]) ** -0.5
-    enclosure = np.choose(is_own[met.first].astype(int) + is_own[met.second], [0, to_parent, 1])
-    different = window.words.columns[ours] != window.words.columns[theirs]
-    return met, window.weights[ours] * window.weights[theirs] * enclosure * different
+    def joined(self, other: Self) -> Self:
+        measures = {clue: np.append(values, other.measures[clue]) for clue, values in self.measures.items()}
+        return type(self)(np.append(self.first, other.first), np.append(self.second, other.second), measures)
 
 
 def _measure(window: Window, first: Ints, second: Ints) -> Likeness:
     in_window = window.words.cosines(window.weights, first, second)
     in_language = window.words.cosines(window.prominence * window.general_rarity, first, second)
-    met, added = enclosures(window, first, second)
     measures = {
         Clue.WORDS: (in_window + in_language) / 2,
         Clue.SPELLING: row_products(window.grams, first, second),
-        Clue.WORDNET: met.total(added),
     }
     if window.meanings is not None:
         measures[Clue.MEANING] = dense_products(window.meanings, first, second)
@@ -108,7 +98,8 @@ def survey(window: Window, new: Ints) -> tuple[Likeness, Ints]:
             found.append(near_in_meaning(window.meanings, window.hours, rows, _LEAST_MEANING))
         return distinct(*found)
 
-    near = _measure(window, *search(new))
+    found = search(new)
+    near = _measure(window, *found)
     neighbours = np.setdiff1d(np.append(near.first, near.second), new)
     if not len(neighbours):
         return near, np.flatnonzero(near.is_promising())
@@ -116,7 +107,9 @@ def survey(window: Window, new: Ints) -> tuple[Likeness, Ints]:
         window.hours[near.second] - window.hours[near.first] <= _STIRRING_HOURS
     )
     stirred = np.append(near.first[is_close], near.second[is_close])
-    around = _measure(window, *distinct((near.first, near.second), search(neighbours)))
+    first, second = search(neighbours)
+    unmeasured = ~np.isin(first << 32 | second, found[0] << 32 | found[1], assume_unique=True)
+    around = near.joined(_measure(window, first[unmeasured], second[unmeasured]))
     has_new = np.isin(around.first, new) | np.isin(around.second, new)
     is_due = has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred)
     return around, np.flatnonzero(is_due & around.is_promising())

@@ -1,50 +1,45 @@
-"""The link part beyond the items' own addresses: what their related links add to the log-odds.
-
-No labelled set has related links, so these weights are set by judgement. Links can only raise a score,
-and never by enough to group two items whose texts are unlike.
-"""
+"""The link part beyond the items' own addresses: the pages that they link to."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from aggregator.grouping.scoring.bags import Bools, Floats, Ints, Matches
+from aggregator.grouping.scoring.bags import Bools, Floats, Ints, Matches, Signals
 from aggregator.grouping.scoring.window import Window
 
-_PER_SHARED_LINK = 0.8
-_MOST_FOR_SHARED_LINKS = 1.8
-_CHANCE_SIMILARITY = 0.1
-_MOST_FOR_SIMILARITY = 1.2
-_WITHIN_A_SOURCE = 0.4  # an outlet puts the same links beside all its articles on a subject
+_CHANCE_SIMILARITY, _FULL_SIMILARITY = 0.1, 0.7
+_MOST_SHARED = 2.25
 
 
 @dataclass(frozen=True, slots=True)
 class RelatedLinks:
     both_have_links: Bools
     similarity: Floats  # LinkSim over all levels: the cosine of the links' anchor and URL words
-    for_similarity: Floats
     shared: Matches
     worth: Floats  # of each shared link
-    for_shared: Floats
+
+    def signals(self) -> Signals:
+        return {
+            "similar_links": np.clip(self.similarity, _CHANCE_SIMILARITY, _FULL_SIMILARITY)
+            - _CHANCE_SIMILARITY,
+            "shared_links": np.minimum(self.shared.total(self.worth), _MOST_SHARED),
+        }
 
 
 def compare_links(window: Window, first: Ints, second: Ints) -> RelatedLinks:
-    trust = np.where(window.sources[first] == window.sources[second], _WITHIN_A_SOURCE, 1)
+    # An outlet puts the same links beside many of its items: its shop, its sponsor, its other coverage.
+    independent = ~window.same_outlet(first, second)
     words, weights = window.link_words
     has_links = words.row_totals(weights) > 0
-    similarity = words.cosines(weights, first, second)
+    comparable = has_links[first] & has_links[second] & independent
+    similarity = np.zeros(len(first))
+    if comparable.any():
+        similarity[comparable] = words.cosines(weights, first[comparable], second[comparable])
 
     addresses, weights = window.addresses
     shared = addresses.matches(first, second)
     # One item may link to the other. Whether two items at one address are one is for `copies` to say.
     is_own = addresses.kept == addresses.starts[addresses.rows]
     worth = np.minimum(weights[shared.first], weights[shared.second])
-    worth *= ~(is_own[shared.first] & is_own[shared.second])
-    return RelatedLinks(
-        has_links[first] & has_links[second],
-        similarity,
-        trust * np.clip(2 * (similarity - _CHANCE_SIMILARITY), 0, _MOST_FOR_SIMILARITY),
-        shared,
-        worth,
-        trust * np.minimum(_PER_SHARED_LINK * shared.total(worth), _MOST_FOR_SHARED_LINKS),
-    )
+    worth *= independent[shared.pair] & ~(is_own[shared.first] & is_own[shared.second])
+    return RelatedLinks(comparable, similarity, shared, worth)

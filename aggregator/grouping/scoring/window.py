@@ -17,6 +17,7 @@ _BACKGROUND_ITEMS = 400
 _WORDS_IN_AN_ITEM = 40
 # Rarer than this is no better, which keeps the scale the same in windows of any size.
 _RAREST = 1 / 600
+_SMALL_FEED = 6  # items in the window
 
 
 def _rarity(share: Floats) -> Floats:
@@ -47,6 +48,8 @@ class Window:
         self.sources = _numbered([profile.source for profile in profiles])
         self.sites = _numbered([profile.site for profile in profiles])
         self.languages = np.array([profile.language for profile in profiles])
+        self.steps_reported = np.array([profile.steps_reported for profile in profiles])
+        self.steps_known = np.array([profile.steps_known for profile in profiles])
         self.genres = np.array([profile.genre for profile in profiles])
         self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
 
@@ -54,14 +57,16 @@ class Window:
         self.words = Bags(self.size, rows, found["key"])
         self._concept_counts = found["concepts"]
         kept = self.words.kept
-        seen = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)[kept]
+        marks = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)
+        seen = marks[kept]
         positions = np.frombuffer(b"".join([profile.positions for profile in profiles]), np.uint8)[kept]
         self.in_title: Bools = seen & p.IN_TITLE > 0
+        self.in_text: Bools = seen & p.IN_TEXT > 0
         self.is_number: Bools = seen & p.NUMBER > 0
         frequency = np.bincount(self.words.columns, found["frequency"][kept]) / self.words.counts
         self._rate_rarity(frequency)
         self._rate_names(seen, frequency)
-        self._rate_prominence(seen, positions)
+        self._rate_prominence(seen, positions, self._in_stock_passage(rows, found["key"], marks)[kept])
         self.weights = self.words.unit(self.prominence * self.rarity)
 
     def _rate_rarity(self, frequency: Floats) -> None:
@@ -81,11 +86,28 @@ class Window:
         nameness[german] *= np.clip((self.general_rarity[german] - 0.3) / 0.7, 0, 1)
         self.nameness = nameness * ~self.is_number
 
-    def _rate_prominence(self, seen: Ints, positions: Ints) -> None:
+    def _in_stock_passage(self, rows: Ints, keys: Ints, marks: Ints) -> Bools:
+        """Terms in a run of three that a feed puts under several titles: a footer, a credit, an appeal.
+
+        This shows in a feed of two or three items, where no single word is common enough to tell.
+        """
+        below_title = marks & (p.IN_TITLE | p.IN_TEXT) == p.IN_TEXT
+        starts = np.flatnonzero(below_title[:-2] & below_title[2:] & (rows[:-2] == rows[2:]))
+        sources = self.sources[rows[starts]]
+        runs = sources.astype(np.uint64)
+        for offset in range(3):
+            runs = runs * np.uint64(0x9E3779B97F4A7C15) + keys[starts + offset]
+        _, index, counts = np.unique(runs, return_inverse=True, return_counts=True)
+        least = np.where(np.bincount(self.sources) <= _SMALL_FEED, 2, 3)
+        in_passage = np.zeros(len(keys), bool)
+        in_passage[starts[counts[index] >= least[sources], None] + np.arange(3)] = True
+        return in_passage
+
+    def _rate_prominence(self, seen: Ints, positions: Ints, in_stock_passage: Bools) -> None:
         words = self.words
-        in_text, in_url = seen & p.IN_TEXT > 0, seen & p.IN_URL > 0
+        in_text, in_url = self.in_text, seen & p.IN_URL > 0
         in_source, anywhere = words.in_group(self.sources), words.counts.astype(np.float32)[words.columns]
-        self.fresh = _freshness(words, self.sources, in_source)
+        self.fresh = _freshness(words, self.sources, in_source) * ~in_stock_passage
         self.fresh_in_url = _freshness(words, self.sites, words.in_group(self.sites, in_url), 2) * in_url
 
         # A word that one feed repeats and the others do not use: its jargon, or a columnist's name.
@@ -97,6 +119,13 @@ class Window:
         place = np.where(self.in_title, 1.3 + np.float32(0.3) * in_text, elsewhere)
         # A word that no other item has is as often a writer's flourish as a sign of another event.
         self.prominence = place * self.fresh * np.where(anywhere > 1, np.float32(1), np.float32(0.8))
+
+    def same_outlet(self, first: Ints, second: Ints) -> Bools:
+        # Two section feeds of a site are one outlet. A host of most of the window is more likely a relay.
+        is_outlet = np.bincount(self.sites) <= self.size / 2
+        one_site = (self.sites[first] == self.sites[second]) & is_outlet[self.sites[first]]
+        same: Bools = one_site | (self.sources[first] == self.sources[second])
+        return same
 
     def _links(self, packed: Sequence[bytes]) -> tuple[Bags, Floats]:
         bags = Bags(self.size, *records(packed, p.KEY))

@@ -10,11 +10,12 @@ import numpy as np
 from aggregator.grouping.documents import Document
 from aggregator.grouping.text.genres import genre_of
 from aggregator.grouping.text.languages import detect, key_of
+from aggregator.grouping.text.steps import steps_of
 from aggregator.grouping.text.terms import BREAKS, Term, path_words, site_name, terms_of, tokens
 from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
-VERSION = 4
+VERSION = 5
 
 # Where and how a term was seen.
 IN_TITLE, IN_TEXT, IN_URL, CAPITALISED, LOWER_CASE, NUMBER = (1 << bit for bit in range(6))
@@ -28,7 +29,7 @@ _EMBEDDED_LENGTH = 300
 _PUBLISHED_LENGTH = 2000
 _MOST_TOKENS = 80  # of each field, which keeps positions within a byte
 _MOST_LINKS = 30  # at each level
-_HEADER = struct.Struct("<H?BBI10I")
+_HEADER = struct.Struct("<H?BBIII10I")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,8 @@ class Profile:
     language: int
     genre: int
     site: int
+    steps_reported: int  # by the title
+    steps_known: int
     title: str
     url: str
     text: str | None  # kept only for the published method, which reads it for itself
@@ -71,6 +74,12 @@ def language_of(title: list[str], text: list[str]) -> int:
     return detect(" ".join(title + text[:20]).lower().split())
 
 
+def title_stems(profile: Profile) -> list[str]:
+    """In the title's order, without its numbers."""
+    stems = zip(profile.stems.decode().split(), profile.seen, strict=False)
+    return [stem for stem, marks in stems if marks & (IN_TITLE | NUMBER) == IN_TITLE]
+
+
 def address_key(url: str) -> int:
     bare = url.partition("#")[0].partition("://")[2].removeprefix("www.")
     path, _, query = bare.partition("?")
@@ -91,6 +100,7 @@ def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
         language,
         genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
         key_of(site_name(document.url) or document.source),
+        *steps_of(title, text),
         document.title[:_TITLE_LENGTH],
         document.url[:_URL_LENGTH],
         document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,
@@ -146,7 +156,8 @@ def pack(profile: Profile) -> bytes:
     parts = (*texts, profile.words, profile.seen, profile.positions, profile.stems, profile.concepts)
     parts += (profile.addresses, profile.link_words)
     facts = (profile.text is not None, profile.language, profile.genre, profile.site)
-    return b"".join((_HEADER.pack(VERSION, *facts, *map(len, parts)), *parts))
+    steps = (profile.steps_reported, profile.steps_known)
+    return b"".join((_HEADER.pack(VERSION, *facts, *steps, *map(len, parts)), *parts))
 
 
 def unpack(
@@ -155,7 +166,7 @@ def unpack(
     """The packed profile, or None if it must be made again: for this version, or for this method."""
     if len(data) < _HEADER.size or int.from_bytes(data[:2], "little") != VERSION:
         return None
-    _, has_text, language, genre, site, *lengths = _HEADER.unpack_from(data)
+    _, has_text, language, genre, site, reported, known, *lengths = _HEADER.unpack_from(data)
     if method is Method.PUBLISHED and not has_text:
         return None
     parts, at = [], _HEADER.size
@@ -163,6 +174,5 @@ def unpack(
         parts.append(data[at : at + length])
         at += length
     title, url, text = (part.decode() for part in parts[:3])
-    return Profile(
-        id, source, published, language, genre, site, title, url, text if has_text else None, *parts[3:]
-    )
+    facts = (language, genre, site, reported, known)
+    return Profile(id, source, published, *facts, title, url, text if has_text else None, *parts[3:])

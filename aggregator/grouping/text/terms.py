@@ -36,6 +36,7 @@ _LONGEST_IRREGULAR = 6  # of the verb forms worth looking up
 _WEEKDAYS = frozenset(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"))
 _EVERYDAY = 57
 
+WEEKDAY_KEYS = tuple(map(key_of, sorted(_WEEKDAYS)))
 BREAKS = frozenset(".!?:|")
 RECORD = np.dtype([("key", "<u4"), ("frequency", "u1"), ("concepts", "u1")])
 
