@@ -25,6 +25,7 @@ COMMANDS = {
     "poll": "Fetch the feeds that are due, and group their new items into stories.",
     "items": "List every stored item.",
     "stories": "List every story with its items.",
+    "topics": "List the topics that have unread stories, in the briefing's order.",
     "users": "Manage users, their passwords and their app passwords.",
     "digest": "Send the digest by email.",
     "starred": "Export and import starred items.",

@@ -19,3 +19,4 @@ class Preferences:
     layout: Layout = "list"
     theme: Theme = "system"
     mark_on_scroll: bool = False
+    briefing_length: int = 30  # in rows

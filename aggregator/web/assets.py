@@ -18,7 +18,7 @@ _MEDIA_TYPES = {
 # Written apart, by subject, and served as one file.
 _BUNDLES = {
     "site.css": ("theme.css", "components.css", "layout.css", "stories.css", "article.css", "topics.css"),
-    "site.js": ("actions.js", "place.js", "arrivals.js", "reading.js", "keys.js", "frame.js"),
+    "site.js": ("actions.js", "place.js", "arrivals.js", "reading.js", "keys.js", "briefing.js", "frame.js"),
 }
 
 

@@ -26,4 +26,6 @@ def press(client, tree, label, place=0):
         (i.name, i.value) for i in tree.xpath("//input[@form=$n]", n=name or "")
     ]:
         fields.setdefault(key, []).append(value)
+    if button.get("name"):
+        fields[button.get("name")] = button.get("value")
     return document(client.post(button.get("formaction") or form.action, data=fields, follow_redirects=True))

@@ -1,7 +1,7 @@
 """Lists of stories, paged by position so that marking one never skips or repeats another."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
@@ -16,8 +16,6 @@ from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, ent
 from aggregator.store.tables.subscriptions import subscriptions
 
 PAGE_SIZE = 30
-FRONT_PAGE_SPAN = timedelta(hours=24)
-_LONGEST_LULL = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,30 +115,3 @@ def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
         )
         conditions += [entries.c.read_at.is_not(None), ~read_again]
     return conditions
-
-
-def front_page(db: Connection, user_id: int, limit: int = PAGE_SIZE) -> list[Story]:
-    """The latest day's stories, by how many independent sources carry them.
-
-    The day ends at the newest story that two feeds carry, so that the news stays through a quiet spell.
-    """
-    leads = (entries.c.user_id == user_id, IS_LEAD)
-    member = entries.alias()
-    in_another_feed = exists().where(
-        member.c.story_id == entries.c.story_id, member.c.heads.in_([Heads.FEED.value, Heads.FOLDER.value])
-    )
-    latest = select(entries.c.story_at).where(*leads).order_by(entries.c.story_at.desc()).limit(1)
-    newest = db.scalar(latest)
-    if newest is None:
-        return []
-    newest = db.scalar(latest.where(in_another_feed, entries.c.story_at > newest - _LONGEST_LULL)) or newest
-    today = select(entries.c.story_id).where(*leads, entries.c.story_at > newest - FRONT_PAGE_SPAN)
-    widest = (
-        select(member.c.story_id)
-        .where(member.c.story_id.in_(today), ~member.c.hidden)
-        .group_by(member.c.story_id)
-        .order_by(func.count(member.c.subscription_id.distinct()).desc(), func.max(member.c.story_at).desc())
-        .limit(3 * limit)  # feeds overstate outlets, so look past the cut
-    )
-    stories = [story for story in load_stories(db, user_id, db.scalars(widest).all()) if not story.muted]
-    return sorted(stories, key=lambda story: (story.independent_sources, story.at), reverse=True)[:limit]

@@ -1,6 +1,6 @@
 // The keyboard. A key that has no entry here presses the control that names it in `data-key`.
 
-const PLACES = { u: "/", f: "/front", a: "/all", s: "/starred", h: "/history" };
+const PLACES = { u: "/", b: "/briefing", f: "/briefing", a: "/all", s: "/starred", h: "/history" };
 
 function storyAtHand() {
   if (!rows.length) return document.querySelector(".story-page");

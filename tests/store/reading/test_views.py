@@ -6,7 +6,7 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.reading.stories import get_story
-from aggregator.store.reading.views import Cursor, View, front_page, list_stories
+from aggregator.store.reading.views import Cursor, View, list_stories
 from tests.support.factory import NOON
 
 HOUR = timedelta(hours=1)
@@ -105,24 +105,3 @@ def test_another_users_stories_and_feeds_cannot_be_reached(database, make):
             with pytest.raises(NotFoundError):
                 get_story(db, bob.id, key)
     assert listed(database, bob, subscription_id=feed.id) == listed(database, bob, folder_id=folder_id) == []
-
-
-def test_the_front_page_ranks_the_last_day_by_outlets_and_not_by_feeds(database, make):
-    alice = make.user()
-    feeds = [make.feed(alice) for _ in range(3)]
-    make.story(alice, *(make.item(feed, published=NOON - 30 * HOUR) for feed in feeds))
-    two_outlets = make.story(alice, *(make.item(feed, published=NOON - HOUR) for feed in feeds[:2]))
-    one_outlet = make.story(alice, *(make.item(feed, url=f"https://one.example/{feed.id}") for feed in feeds))
-
-    with database.read() as db:
-        assert [story.id for story in front_page(db, alice.id)] == [two_outlets, one_outlet]
-
-
-def test_a_lone_late_post_does_not_empty_the_front_page(database, make):
-    alice = make.user()
-    feeds = [make.feed(alice) for _ in range(2)]
-    news = make.story(alice, *(make.item(feed, published=NOON - 50 * HOUR) for feed in feeds))
-    post = make.item(feeds[0])
-
-    with database.read() as db:
-        assert [story.id for story in front_page(db, alice.id)] == [news, post]

@@ -59,7 +59,6 @@ ROUTES = [
     Route("GET /all"),
     Route("GET /starred"),
     Route("GET /history"),
-    Route("GET /front"),
     Route("GET /tags/{tag}", values=a_tag),
     Route("GET /folders/{folder_id}"),
     Route("GET /feeds/{subscription_id}"),

@@ -10,6 +10,7 @@ from aggregator.store.accounts.sessions import end_session
 from aggregator.web.access.sign_in import check_password, set_cookie, sign_in
 from aggregator.web.access.visitor import SESSION_COOKIE, Reader, guard_forms, identify
 from aggregator.web.paths import local_path
+from aggregator.web.reading.landing import landing_path
 from aggregator.web.rendering import redirect, render
 
 # Ties the form to one browser, so that another site cannot sign a reader in to an account of its own.
@@ -51,8 +52,9 @@ def login(
     if user is None:
         return render(request, "accounts/login.html", 401, wanted=wanted, username=username, failed=True)
     request.state.user = user
-    response = redirect(request, local_path(wanted))
     with database.write() as db:
+        path = local_path(wanted)
+        response = redirect(request, landing_path(db, user.id) if path == "/" else path)
         sign_in(request, response, db, user)
     return response
 

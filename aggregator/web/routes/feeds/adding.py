@@ -12,6 +12,7 @@ from aggregator.library.following import subscribe
 from aggregator.library.subscribe import Choice, add_feed
 from aggregator.web.access.visitor import Reader
 from aggregator.web.feed_forms import NewFeedForm
+from aggregator.web.reading.landing import landing_path
 from aggregator.web.rendering import redirect, render
 from aggregator.web.starter_packs import STARTER_PACKS
 from aggregator.web.templating import templates
@@ -75,8 +76,9 @@ def follow_packs(
             for name in chosen
             for title, url in STARTER_PACKS[name].items()
         )
+        landing = landing_path(db, user.id)
     if not added:
         return redirect(request, "/", "You already follow those feeds.")
     return redirect(
-        request, "/", f"Following {plural(added, 'new feed')}. Their stories will be here shortly."
+        request, landing, f"Following {plural(added, 'new feed')}. Their stories will be here shortly."
     )

@@ -11,6 +11,7 @@ from aggregator.errors import InputError
 from aggregator.library.starred import export_starred, import_starred
 from aggregator.library.subscribe import export_feeds, import_feeds
 from aggregator.web.access.visitor import Reader
+from aggregator.web.reading.landing import landing_path
 from aggregator.web.rendering import redirect, render
 
 router = APIRouter()
@@ -36,7 +37,9 @@ def feeds_in(request: Request, user: Reader, database: AppDatabase, data: Upload
         report = import_feeds(database, user, data, utc_now())
     except InputError as error:
         return redirect(request, "/feeds/transfer", str(error), failed=True)
-    return render(request, "feeds/imported.html", report=report)
+    with database.read() as db:
+        landing = landing_path(db, user.id)
+    return render(request, "feeds/imported.html", report=report, landing=landing)
 
 
 @router.get("/feeds/export")

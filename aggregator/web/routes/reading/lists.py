@@ -7,13 +7,14 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
+from aggregator.briefing.editions import starts_at_briefing
 from aggregator.errors import NotFoundError
 from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.stories import newest_entry_id
-from aggregator.store.reading.views import Cursor, View, front_page, list_stories
+from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import Navigation, load_navigation
 from aggregator.web.reading.pictures import card_pictures
@@ -84,7 +85,8 @@ ListPage = Annotated[_ListPage, Depends(_list_page)]
 @router.get("/")
 def unread(page: ListPage, database: AppDatabase) -> Response:
     with database.read() as db:
-        return page.draw(db, Listing(View("unread"), "Unread", "/", count="all"))
+        template = "briefing/invitation.html" if starts_at_briefing(db, page.user.id) else "reading/list.html"
+        return page.draw(db, Listing(View("unread"), "Unread", "/", count="all"), template)
 
 
 @router.get("/all")
@@ -133,21 +135,6 @@ def feed(subscription_id: int, page: ListPage, database: AppDatabase, show: Show
         path, view = f"/feeds/{followed.id}", View(show, subscription_id=followed.id)
         listing = Listing(view, followed.title, path, f"{path}?show=all", f"feed-{followed.id}")
         return page.draw(db, listing, "reading/feed.html", feed=followed)
-
-
-@router.get("/front")
-def front(request: Request, user: Reader, database: AppDatabase) -> Response:
-    with database.read() as db:
-        stories = front_page(db, user.id)
-        return render(
-            request,
-            "reading/front.html",
-            navigation=load_navigation(db, user.id),
-            stories=stories,
-            pictures=card_pictures(request, user, stories),
-            newest=newest_entry_id(db, user.id),
-            ungrouped=count_ungrouped(db, user),
-        )
 
 
 def _unread(navigation: Navigation, listing: Listing) -> int:

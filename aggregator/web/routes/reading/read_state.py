@@ -66,7 +66,7 @@ def mark_story(
                     read_state.mute_stories(db, user.id, [story.id], mark == "mute")
         notice = _NOTICES.get(mark, "")
         if wants_json(request):
-            return _states(db, user.id, [entry_id], notice=notice, undo=undo_path(marking))
+            return story_states_reply(db, user.id, [entry_id], notice=notice, undo=undo_path(marking))
     place = back if back.startswith("/stories/") else f"{back}#story-{story.id}"
     return offer_undo(request, place, notice, marking)
 
@@ -82,7 +82,7 @@ def story_states(
     """For a page that has been left open, or that the Back button has brought up as it once was."""
     with database.read() as db:
         arrived = count_arrivals(db, user.id, view, shown)
-        return _states(db, user.id, story, arrived=arrived, ungrouped=count_ungrouped(db, user))
+        return story_states_reply(db, user.id, story, arrived=arrived, ungrouped=count_ungrouped(db, user))
 
 
 @router.post("/stories/read")
@@ -98,7 +98,7 @@ def mark_page_read(
         unread = [entry.id for entry in load_entries(db, user.id, story) if entry.story_unread]
         marking = _mark_read(db, user.id, unread, shown)
         if wants_json(request):
-            return _states(db, user.id, story)
+            return story_states_reply(db, user.id, story)
     return _report_marked(request, back, marking)
 
 
@@ -129,7 +129,7 @@ def undo(
         count = undo_marking(db, user.id, marked)
         notice = f"Undone for {plural(count, 'story', 'stories')}." if count else "Nothing was left to undo."
         if wants_json(request):
-            return _states(db, user.id, story, notice=notice)
+            return story_states_reply(db, user.id, story, notice=notice)
     return redirect(request, back, notice)
 
 
@@ -143,7 +143,7 @@ def _report_marked(request: Request, back: str, marking: Marking) -> Response:
     return offer_undo(request, back, f"Marked {plural(marking.stories, 'story', 'stories')} read.", marking)
 
 
-def _states(db: Connection, user_id: int, entry_ids: list[int], **more: object) -> Response:
+def story_states_reply(db: Connection, user_id: int, entry_ids: list[int], **more: object) -> Response:
     """By the ids that the page knows, although their stories may have been merged since."""
     entries = load_entries(db, user_id, entry_ids)
     stories = {story.id: story for story in load_stories(db, user_id, [each.story_id for each in entries])}

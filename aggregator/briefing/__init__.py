@@ -1,0 +1,1 @@
+"""The briefing: what is unread, one row a topic, the most important first, with an end."""

@@ -1,0 +1,114 @@
+"""The briefing that is being read. Once it is begun its rows hold still, so that it has an end."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from zlib import crc32
+
+from aggregator.briefing.composing import rank_unread
+from aggregator.briefing.ranking import Selection, select
+from aggregator.errors import NotFoundError
+from aggregator.reading.scopes import Scope
+from aggregator.store.accounts.users import User
+from aggregator.store.briefing.editions import load_edition, save_edition
+from aggregator.store.briefing.unread import last_read_at, last_starred_at, still_unread
+from aggregator.store.discovery.interests import own_weights
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
+from aggregator.store.reading.progress import count_unplaced
+from aggregator.store.reading.stories import newest_entry_id
+from aggregator.store.reading.views import View, count_arrivals, list_stories
+from aggregator.store.topics.queue import newest_awaiting_topics
+from aggregator.store.topics.stances import stances
+from aggregator.values.briefing import Edition, Pick
+
+HELD = timedelta(hours=3)
+_REUSED = timedelta(minutes=2)  # while nobody has begun it and nothing seems to have changed
+_KEPT_TOPICS = 400
+_SCREENFUL, _FEEDS_THAT_FILL_A_SCREEN = 30, 4
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    edition: Edition
+    folder_id: int | None
+    selection: Selection
+    unread: set[int]  # of its rows' stories
+    left_out: int  # unread stories that it covers and no row holds
+    arrived: int  # unread stories that came after it was made
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self.unread or self.left_out)
+
+    @property
+    def is_begun(self) -> bool:
+        return any(key not in self.unread for pick in self.selection.shown for key in pick.story_ids)
+
+    @property
+    def scope(self) -> Scope:
+        return lambda entry: entry.id <= self.edition.up_to and self.folder_id in (None, entry.folder_id)
+
+
+def open_briefing(
+    database: Database, user: User, folder_id: int | None, now: datetime, *, stay: bool = False
+) -> Briefing:
+    """The one that is being read, else a new one. With `stay`, even a finished one is not replaced."""
+    with database.read() as db:
+        feeds = _feeds(db, user.id, folder_id)
+        basis, newest = _basis(db, user.id, feeds), newest_entry_id(db, user.id)
+        if edition := load_edition(db, user.id, folder_id):
+            kept, age = _as_it_stands(db, user, folder_id, feeds, edition), now - edition.made_at
+            if kept.is_begun:
+                holds = age < HELD and (stay or not kept.is_finished or not kept.arrived)
+            else:
+                holds = age < _REUSED and (edition.basis, edition.up_to) == (basis, newest)
+            if holds:
+                return kept
+        oldest = list_stories(db, user.id, View(folder_id=folder_id, oldest_first=True), limit=1).stories
+        picks = rank_unread(db, user.id, None if folder_id is None else [folder_id])
+        edition = Edition(_worth_keeping(picks), newest, basis, now, oldest[0].at if oldest else None)
+        briefing = _as_it_stands(db, user, folder_id, feeds, edition)
+    with database.write() as db:
+        save_edition(db, user.id, folder_id, edition)
+    return briefing
+
+
+def starts_at_briefing(db: Connection, user_id: int) -> bool:
+    """A reader who has read nothing yet does, if more than a screenful is there or on its way."""
+    if last_read_at(db, user_id):
+        return False
+    feeds = sidebar_feeds(db, user_id)
+    unread = sum(feed.unread_overall for feed in feeds)
+    return unread > _SCREENFUL or (not unread and len(feeds) >= _FEEDS_THAT_FILL_A_SCREEN)
+
+
+def _worth_keeping(picks: list[Pick]) -> list[Pick]:
+    """The first, and of the others each quiet feed's best, which may yet get a place."""
+    best = {pick.quiet_feed: pick for pick in reversed(picks)}
+    others = (pick for pick in picks[_KEPT_TOPICS:] if pick.quiet_feed and best[pick.quiet_feed] is pick)
+    return [*picks[:_KEPT_TOPICS], *others]
+
+
+def _as_it_stands(
+    db: Connection, user: User, folder_id: int | None, feeds: list[SidebarFeed], edition: Edition
+) -> Briefing:
+    selection = select(edition.picks, user.preferences.briefing_length)
+    unread = still_unread(db, user.id, (key for pick in selection.shown for key in pick.story_ids))
+    arrived = count_arrivals(db, user.id, View(folder_id=folder_id), edition.up_to)
+    total = sum(feed.unread_overall if folder_id is None else feed.unread_in_folder for feed in feeds)
+    left_out = max(total - arrived - len(set(unread.values())), 0)
+    return Briefing(edition, folder_id, selection, set(unread), left_out, arrived)
+
+
+def _feeds(db: Connection, user_id: int, folder_id: int | None) -> list[SidebarFeed]:
+    feeds = [feed for feed in sidebar_feeds(db, user_id) if folder_id in (None, feed.folder_id)]
+    if folder_id is not None and not feeds:
+        raise NotFoundError("You have no such folder.")
+    return feeds
+
+
+def _basis(db: Connection, user_id: int, feeds: list[SidebarFeed]) -> str:
+    counts = sorted((feed.id, feed.unread_in_feed, feed.unread_overall) for feed in feeds)
+    taste = own_weights(db, user_id), stances(db, user_id), last_starred_at(db, user_id)
+    grouping = count_unplaced(db, user_id), newest_awaiting_topics(db, user_id, 1)
+    return f"{crc32(ascii((counts, taste, grouping)).encode()):x}"

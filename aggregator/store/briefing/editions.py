@@ -1,0 +1,24 @@
+"""The briefing that a user is reading. `folder_id` is None for the one of all feeds."""
+
+from sqlalchemy import Connection, delete, insert, select
+
+from aggregator.store.tables.briefings import briefings
+from aggregator.values.briefing import Edition, Pick
+
+
+def load_edition(db: Connection, user_id: int, folder_id: int | None) -> Edition | None:
+    row = db.execute(select(briefings).filter_by(user_id=user_id, folder_id=folder_id or 0)).first()
+    return (
+        Edition(list(map(Pick._make, row.picks)), row.up_to, row.basis, row.made_at, row.since)
+        if row
+        else None
+    )
+
+
+def save_edition(db: Connection, user_id: int, folder_id: int | None, edition: Edition) -> None:
+    drop_edition(db, user_id, folder_id)
+    db.execute(insert(briefings).values(user_id=user_id, folder_id=folder_id or 0, **edition._asdict()))
+
+
+def drop_edition(db: Connection, user_id: int, folder_id: int | None) -> None:
+    db.execute(delete(briefings).filter_by(user_id=user_id, folder_id=folder_id or 0))

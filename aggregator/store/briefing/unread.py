@@ -1,0 +1,87 @@
+"""Unread reports and what surrounds them. No query here grows with the archive."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    ScalarSelect,
+    bindparam,
+    exists,
+    func,
+    select,
+    type_coerce,
+)
+
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, owned_by
+from aggregator.store.tables.items import items
+from aggregator.store.tables.subscriptions import subscriptions
+from aggregator.values.briefing import Report
+
+_REPORTS = (
+    select(*entries.c["id", "story_id", "topic_id", "subscription_id"])
+    .add_columns(type_coerce(entries.c.published_at, BigInteger), entries.c.is_copy)
+    .add_columns(entries.c.topic_centrality, items.c.title, items.c.url)
+    .join_from(entries, items)
+    .where(IN_UNREAD_STORY, ~entries.c.hidden)
+)
+_LATEST_OF_FEED = (
+    _REPORTS.where(entries.c.subscription_id == bindparam("feed"))
+    .order_by(entries.c.story_at.desc(), entries.c.story_id.desc())
+    .limit(bindparam("limit"))
+)
+
+
+def unread_of_feeds(db: Connection, subscription_ids: Iterable[int]) -> list[Report]:
+    return [
+        Report._make(row)
+        for batch in id_batches(subscription_ids)
+        for row in db.execute(_REPORTS.where(entries.c.subscription_id.in_(batch))).all()
+    ]
+
+
+def latest_unread_of_feed(db: Connection, subscription_id: int, limit: int) -> list[Report]:
+    return list(map(Report._make, db.execute(_LATEST_OF_FEED, {"feed": subscription_id, "limit": limit})))
+
+
+def still_unread(db: Connection, user_id: int, story_ids: Iterable[int]) -> dict[int, int]:
+    """For each of these ids, past or present, whose story is unread: the id that it has now."""
+    unread = select(entries.c.id, entries.c.story_id).where(owned_by(user_id), entries.c.story_unread)
+    found = (db.execute(unread.where(entries.c.id.in_(batch))) for batch in id_batches(story_ids))
+    return {key: story_id for rows in found for key, story_id in rows}
+
+
+def in_topics_read_before(db: Connection, story_ids: Iterable[int]) -> set[int]:
+    """The topics of these stories that have a story which was read."""
+    earlier = entries.alias()
+    was_read = exists().where(earlier.c.topic_id == entries.c.topic_id, earlier.c.read_at.is_not(None))
+    topics = select(entries.c.topic_id).where(was_read)
+    return {
+        key for batch in id_batches(story_ids) for key in db.scalars(topics.where(entries.c.id.in_(batch)))
+    }
+
+
+def recent_spans(db: Connection, user_id: int, count: int) -> dict[int, tuple[datetime, datetime | None]]:
+    """By subscription, the times of its latest entry and of the one `count` before it, if there is one."""
+
+    def time_of(place: int) -> ScalarSelect[datetime]:
+        own = select(entries.c.story_at).where(entries.c.subscription_id == subscriptions.c.id)
+        return own.order_by(entries.c.story_at.desc()).limit(1).offset(place).scalar_subquery()
+
+    spans = select(subscriptions.c.id, time_of(0), time_of(count)).where(subscriptions.c.user_id == user_id)
+    return {key: (latest, earlier) for key, latest, earlier in db.execute(spans) if latest}
+
+
+def last_read_at(db: Connection, user_id: int) -> datetime | None:
+    return _latest(db, user_id, entries.c.read_at)
+
+
+def last_starred_at(db: Connection, user_id: int) -> datetime | None:
+    return _latest(db, user_id, entries.c.starred_at)
+
+
+def _latest(db: Connection, user_id: int, time: Column[datetime]) -> datetime | None:
+    return db.scalar(select(func.max(time)).where(entries.c.user_id == user_id, time.is_not(None)))

@@ -1,0 +1,8 @@
+"""Where a reader goes after signing in or adding their first feeds."""
+
+from aggregator.briefing.editions import starts_at_briefing
+from aggregator.store.engine.database import Connection
+
+
+def landing_path(db: Connection, user_id: int) -> str:
+    return "/briefing" if starts_at_briefing(db, user_id) else "/"

@@ -1,0 +1,206 @@
+"""The briefing, what it left out, and what a reader does with its rows."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+
+from aggregator.api.dependencies import AppDatabase
+from aggregator.briefing.editions import Briefing, open_briefing
+from aggregator.briefing.opinions import give_opinion, take_back_opinion, words_for
+from aggregator.briefing.rows import STORIES_LISTED, load_rows
+from aggregator.clock import utc_now
+from aggregator.errors import InputError
+from aggregator.store.accounts.users import User, save_preferences
+from aggregator.store.briefing.editions import drop_edition
+from aggregator.store.engine.batches import MAX_ID, possible_id
+from aggregator.store.engine.database import Database
+from aggregator.store.reading.markings import undoable
+from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread
+from aggregator.store.reading.stories import get_entry, load_entries
+from aggregator.store.reading.views import View
+from aggregator.store.topics.stances import stances
+from aggregator.values.briefing import Pick
+from aggregator.values.interests import concept_key, read_weight
+from aggregator.values.topics import Stance
+from aggregator.web.access.visitor import Reader
+from aggregator.web.navigation import load_navigation
+from aggregator.web.paths import Back, path_and_query, root_of, wants_json
+from aggregator.web.reading.pictures import PictureProxy
+from aggregator.web.reading.story_lists import Origin, count_ungrouped
+from aggregator.web.reading.undo import offer_undo, undo_path
+from aggregator.web.rendering import redirect, render
+from aggregator.web.routes.reading.read_state import Shown, story_states_reply
+from aggregator.web.wording import plural
+
+router = APIRouter()
+
+_LENGTHS = (10, 20, 30, 50)
+_LEFT_OUT_PAGE = 50
+
+
+async def _story_ids(stories: Annotated[str, Form(pattern=r"^( ?\d{1,19}\b)* ?$")] = "") -> list[int]:
+    """In one field, since a row may stand for more stories than a form may have fields."""
+    return list(map(int, stories.split()))
+
+
+StoryIds = Annotated[list[int], Depends(_story_ids)]
+
+
+@router.get("/briefing")
+@router.get("/front")
+def briefing_page(
+    request: Request, user: Reader, database: AppDatabase, folder: int | None = None, done: bool = False
+) -> Response:
+    briefing = open_briefing(database, user, folder, utc_now(), stay=done)
+    picks = [] if briefing.is_finished else briefing.selection.shown
+    return _draw(request, user, database, "briefing/page.html", briefing, picks, lengths=_LENGTHS)
+
+
+@router.get("/briefing/rest")
+def left_out_page(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    folder: int | None = None,
+    start: Annotated[int, Query(ge=0)] = 0,
+) -> Response:
+    briefing = open_briefing(database, user, folder, utc_now(), stay=True)
+    rest, end = briefing.selection.left_out, start + _LEFT_OUT_PAGE
+    paging = {"start": start, "next_start": end if end < len(rest) else None}
+    return _draw(request, user, database, "briefing/rest.html", briefing, rest[start:end], **paging)
+
+
+@router.post("/briefing/mark/{mark}")
+def mark_rows(
+    mark: Literal["read", "unread"],
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    stories: StoryIds,
+    shown: Shown = MAX_ID,
+) -> Response:
+    """The first of the stories is the one by which the page knows the row."""
+    with database.write() as db:
+        with undoable(db, user.id, stories, utc_now()) as marking:
+            if mark == "read":
+                mark_stories_read(db, user.id, stories, marking.at, shown)
+            else:
+                mark_stories_unread(db, user.id, stories)
+        notice = f"Marked {plural(marking.stories, 'story', 'stories')} {mark}."
+        if wants_json(request):
+            return story_states_reply(db, user.id, stories[:1], notice=notice, undo=undo_path(marking))
+    return offer_undo(request, f"{back}#story-{stories[0]}" if stories else back, notice, marking)
+
+
+@router.post("/briefing/next")
+def next_briefing(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    stories: StoryIds,
+    folder: int | None = None,
+    shown: Shown = MAX_ID,
+) -> Response:
+    """Marks the stories read, if any are given, and ranks afresh what is unread then."""
+    with database.write() as db:
+        with undoable(db, user.id, stories, utc_now()) as marking:
+            mark_stories_read(db, user.id, stories, marking.at, shown)
+        drop_edition(db, user.id, folder and possible_id(folder))
+    notice = f"Marked {plural(marking.stories, 'story', 'stories')} read." if marking.stories else ""
+    return offer_undo(request, _address("", folder), notice, marking)
+
+
+@router.post("/briefing/length")
+def choose_length(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    length: Annotated[int, Form(ge=_LENGTHS[0], le=_LENGTHS[-1])],
+) -> Response:
+    with database.write() as db:
+        save_preferences(db, user.id, replace(user.preferences, briefing_length=length))
+    return redirect(request, back)
+
+
+@router.post("/briefing/like/{entry_id}/{wanted}")
+def like(
+    entry_id: int,
+    wanted: Literal["more", "less"],
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    stories: StoryIds,
+) -> Response:
+    """`stories` are the rest of the entry's row."""
+    with database.read() as db:
+        lead = get_entry(db, user.id, entry_id)
+        words = words_for([lead, *load_entries(db, user.id, stories[:STORIES_LISTED])])
+    with database.write() as db:
+        earlier = give_opinion(db, user.id, words, wanted == "more")
+        was = ["" if weight is None else weight for weight in earlier.values()]
+        undo = f"/briefing/like/undo?{urlencode({'word': list(earlier), 'was': was}, doseq=True)}"
+        named = ", ".join(f"“{word}”" for word in words)
+        notice = f"News about {named} will rank {'higher' if wanted == 'more' else 'lower'}."
+        if wants_json(request):
+            return story_states_reply(db, user.id, [], notice=notice, undo=undo)
+    return redirect(request, back, notice, undo=undo)
+
+
+@router.post("/briefing/like/undo")
+def undo_like(
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    back: Back,
+    word: Annotated[list[str], Query()],
+    was: Annotated[list[str], Query()],
+) -> Response:
+    if len(word) != len(was):
+        raise InputError("Each word needs the weight that it had.")
+    earlier = {
+        concept_key(key): read_weight(old) if old else None for key, old in zip(word, was, strict=True)
+    }
+    notice = "Those words weigh what they did before."
+    with database.write() as db:
+        take_back_opinion(db, user.id, earlier)
+        if wants_json(request):
+            return story_states_reply(db, user.id, [], notice=notice)
+    return redirect(request, back, notice)
+
+
+def _draw(
+    request: Request,
+    user: User,
+    database: Database,
+    template: str,
+    briefing: Briefing,
+    picks: list[Pick],
+    **values: object,
+) -> Response:
+    with database.read() as db:
+        navigation = load_navigation(db, user.id)
+        return render(
+            request,
+            template if navigation.feeds else "reading/begin.html",
+            200,
+            navigation=navigation,
+            section="/briefing",
+            briefing=briefing,
+            followed={key for key, stance in stances(db, user.id).items() if stance is Stance.FOLLOWED},
+            rows=load_rows(db, user.id, picks, briefing.scope),
+            address=lambda path="", **query: _address(path, briefing.folder_id, **query),
+            origin=Origin(View(folder_id=briefing.folder_id), path_and_query(request)),
+            proxy=PictureProxy(root_of(request), request.app.state.signer),
+            ungrouped=count_ungrouped(db, user),
+            **values,
+        )
+
+
+def _address(path: str, folder_id: int | None, **query: object) -> str:
+    given = ({"folder": folder_id} if folder_id else {}) | query
+    return f"/briefing{path}?{urlencode(given)}" if given else f"/briefing{path}"
