@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from statistics import mode
 
+from aggregator.topics.outline import fitness_to_lead
 from aggregator.values.briefing import Report
 
 HOUR = 3600 * 10**6  # in a report's microseconds
-_LEAD_HALF_LIFE = 18 * HOUR
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +35,9 @@ class Coverage:
         return sorted(_grouped(self.reports, lambda report: report.story_id), key=self._fitness, reverse=True)
 
     def _fitness(self, story: list[Report]) -> tuple[float, int]:
-        feeds = len({report.subscription_id for report in story if not report.is_copy}) or 1
-        age = self.latest - max(report.published for report in story)
-        return feeds * (0.2 + story[0].centrality) * 0.5 ** (age / _LEAD_HALF_LIFE), -story[0].story_id
+        feeds = len({report.subscription_id for report in story if not report.is_copy})
+        age = timedelta(microseconds=self.latest - max(report.published for report in story))
+        return fitness_to_lead(feeds, story[0].centrality, age), -story[0].story_id
 
 
 def coverage_of(reports: Sequence[Report]) -> list[Coverage]:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
-from math import sqrt
 from typing import NamedTuple
 
 from aggregator.store.reading.views import PAGE_SIZE, Cursor
 from aggregator.store.topics.contents import TopicStory
 
-_RECENT = timedelta(hours=24)
+_HALF_LIFE = timedelta(hours=18)
 _DEVELOPMENTS = 5
 _TOO_MANY_TO_SCAN = 10  # stories
 _RECAP = 2  # read stories above the line, where a timeline opens at it
@@ -31,16 +30,24 @@ class Part(NamedTuple):
     next: Place | None
 
 
+def fitness_to_lead(feeds: int, centrality: float, age: timedelta) -> float:
+    """A story stands for its topic by being widely carried, central, and not far behind the latest."""
+    freshness: float = 0.5 ** (age / _HALF_LIFE)
+    return max(feeds, 1) * (0.2 + centrality) * freshness
+
+
 def title_story(stories: Sequence[TopicStory]) -> TopicStory:
-    """Of the latest day's stories, one that is both central and widely carried."""
-    since = max(story.at for story in stories) - _RECENT
-    recent = (story for story in stories if story.at >= since)
-    return max(recent, key=lambda story: ((0.1 + story.centrality) * sqrt(story.feeds), story.at, story.id))
+    """One of the new stories, if any are new."""
+    among = _new_or_all(stories)
+    latest = max(story.at for story in among)
+    return max(
+        among, key=lambda each: (fitness_to_lead(each.feeds, each.centrality, latest - each.at), -each.id)
+    )
 
 
 def developments(stories: Sequence[TopicStory]) -> list[TopicStory]:
     """Where there is a lot to read, the stories that most feeds carry: the new ones, if any are new."""
-    among = [story for story in stories if story.unread] or stories
+    among = _new_or_all(stories)
     if len(among) <= _TOO_MANY_TO_SCAN:
         return []
     carried = (story for story in among if story.feeds > 1)
@@ -92,3 +99,7 @@ def next_new(stories: Sequence[TopicStory], story_id: int, *, oldest_first: bool
         reverse=not oldest_first,
     )
     return next((after for story, after in pairwise(ordered) if story.id == story_id), None)
+
+
+def _new_or_all(stories: Sequence[TopicStory]) -> Sequence[TopicStory]:
+    return [story for story in stories if story.unread] or stories
