@@ -36,6 +36,7 @@ _OTHER_FEEDS = Subscription(
     full_text=False,
     error=None,
     succeeded_at=None,
+    showing=None,
     unread_in_feed=0,
     unread_in_folder=0,
     unread_overall=0,

@@ -93,6 +93,7 @@ TASKS = (
     _task("digest", timedelta(seconds=30), "digest.sending:send_due_digests", _digests_load),
     _task("webhooks", timedelta(seconds=5), "webhooks.delivery:call_webhooks", _webhooks_load),
     _task("discover", timedelta(minutes=1), "discovery.visits:visit_suggested_sites", _visits_load),
+    _task("expire", timedelta(minutes=15), "reading.expiry:expire_unread", lambda db, settings: Load.LIGHT),
     _task("prune", timedelta(hours=6), "library.prune:prune", lambda db, settings: Load.HEAVY),
     _task(
         "clock",

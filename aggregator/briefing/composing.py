@@ -42,9 +42,11 @@ def rank_unread(
         if folder_ids is None or (feed.folder_id or NO_FOLDER) in folder_ids
     }
     share = _fair_share(list(counts.values()), most or sum(counts.values()))
-    reports = unread.unread_of_feeds(db, (key for key, count in counts.items() if 0 < count <= share))
+    whole = (key for key, count in counts.items() if 0 < count <= share)
+    with_aside = folder_ids is not None
+    reports = unread.unread_of_feeds(db, whole, with_aside)
     for key in (key for key, count in counts.items() if count > share):
-        reports += unread.latest_unread_of_feed(db, key, share)
+        reports += unread.latest_unread_of_feed(db, key, share, with_aside)
     return _rank(db, user_id, reports)
 
 

@@ -66,6 +66,14 @@ class FeedGrouping(StrEnum):
     NEVER = "never"
 
 
+class Showing(StrEnum):
+    """Which of a feed's stories reach Unread. Its own page, and its folder's, list them all."""
+
+    ALWAYS = "always"
+    SHARED = "shared"  # those that another source carries too
+    NEVER = "never"
+
+
 class PairKind(StrEnum):
     SAME_ADDRESS = "address"  # one article, by canonical URL
     SAME_TEXT = "text"  # one article, by shingles

@@ -5,7 +5,7 @@ from typing import Literal
 
 from aggregator.values import Strictness
 
-Layout = Literal["list", "cards"]
+Layout = Literal["list", "cards", "lines"]
 Theme = Literal["system", "light", "dark"]
 
 
@@ -20,3 +20,5 @@ class Preferences:
     theme: Theme = "system"
     mark_on_scroll: bool = False
     briefing_length: int = 30  # in rows
+    fold_topics: bool = True
+    expire_days: int = 0  # 0: never

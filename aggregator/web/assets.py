@@ -17,8 +17,25 @@ _MEDIA_TYPES = {
 }
 # Written apart, by subject, and served as one file.
 _BUNDLES = {
-    "site.css": ("theme.css", "components.css", "layout.css", "stories.css", "article.css", "topics.css"),
-    "site.js": ("actions.js", "place.js", "arrivals.js", "reading.js", "keys.js", "briefing.js", "frame.js"),
+    "site.css": (
+        "theme.css",
+        "components.css",
+        "layout.css",
+        "stories.css",
+        "lists.css",
+        "article.css",
+        "topics.css",
+    ),
+    "site.js": (
+        "actions.js",
+        "place.js",
+        "arrivals.js",
+        "reading.js",
+        "folds.js",
+        "keys.js",
+        "briefing.js",
+        "frame.js",
+    ),
 }
 
 

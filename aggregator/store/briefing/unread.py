@@ -35,16 +35,19 @@ _LATEST_OF_FEED = (
 )
 
 
-def unread_of_feeds(db: Connection, subscription_ids: Iterable[int]) -> list[Report]:
+def unread_of_feeds(db: Connection, subscription_ids: Iterable[int], with_aside: bool) -> list[Report]:
+    """`with_aside` includes the stories that busy feeds keep out of Unread."""
+    reports = _REPORTS if with_aside else _REPORTS.where(~entries.c.story_aside)
     return [
         Report._make(row)
         for batch in id_batches(subscription_ids)
-        for row in db.execute(_REPORTS.where(entries.c.subscription_id.in_(batch))).all()
+        for row in db.execute(reports.where(entries.c.subscription_id.in_(batch))).all()
     ]
 
 
-def latest_unread_of_feed(db: Connection, subscription_id: int, limit: int) -> list[Report]:
-    return list(map(Report._make, db.execute(_LATEST_OF_FEED, {"feed": subscription_id, "limit": limit})))
+def latest_unread_of_feed(db: Connection, subscription_id: int, limit: int, with_aside: bool) -> list[Report]:
+    latest = _LATEST_OF_FEED if with_aside else _LATEST_OF_FEED.where(~entries.c.story_aside)
+    return list(map(Report._make, db.execute(latest, {"feed": subscription_id, "limit": limit})))
 
 
 def still_unread(db: Connection, user_id: int, story_ids: Iterable[int]) -> dict[int, int]:

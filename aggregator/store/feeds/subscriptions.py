@@ -11,7 +11,8 @@ from sqlalchemy import Connection, bindparam, func, select
 from aggregator.errors import NotFoundError
 from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.feeds import feeds
-from aggregator.store.tables.subscriptions import folders, subscriptions
+from aggregator.store.tables.subscriptions import SHOWING, folders, subscriptions
+from aggregator.values import Showing
 
 # The user's name for a feed, else its own, else its address.
 SOURCE_TITLE = func.coalesce(
@@ -31,6 +32,7 @@ class Subscription(NamedTuple):
     grouping: str  # a FeedGrouping
     preferred: bool
     full_text: bool
+    showing: str | None  # a Showing, if the user has chosen one for it or its folder
     error: str | None
     succeeded_at: datetime | None
     unread_in_feed: int
@@ -50,8 +52,14 @@ class Folder:
     def unread(self) -> int:
         return sum(each.unread_in_folder for each in self.subscriptions)
 
+    @property
+    def showing(self) -> str | None:
+        """The Showing of its feeds, unless they differ."""
+        first, *others = {each.showing or Showing.ALWAYS.value for each in self.subscriptions}
+        return None if others else first
 
-_COMPUTED = {"title": SOURCE_TITLE, "folder": folders.c.name}
+
+_COMPUTED = {"title": SOURCE_TITLE, "folder": folders.c.name, "showing": SHOWING}
 _FOLLOWED = (
     select(
         *(
@@ -64,6 +72,7 @@ _FOLLOWED = (
     .select_from(subscriptions.join(feeds).outerjoin(folders))
     .where(subscriptions.c.user_id == bindparam("user"), ~subscriptions.c.removed)
 )
+_IN_FOLDER = _FOLLOWED.where(subscriptions.c.folder_id == bindparam("folder"))
 
 
 def list_subscriptions(db: Connection, user_id: int) -> list[Subscription]:
@@ -72,6 +81,13 @@ def list_subscriptions(db: Connection, user_id: int) -> list[Subscription]:
     return sorted(
         found, key=lambda s: (s.folder is None, (s.folder or "").casefold(), s.folder_id, s.title.casefold())
     )
+
+
+def get_folder(db: Connection, user_id: int, folder_id: int) -> Folder:
+    within = db.execute(_IN_FOLDER, {"user": user_id, "folder": possible_id(folder_id)})
+    for folder in by_folder(list(map(Subscription._make, within))):
+        return folder
+    raise NotFoundError("You have no such folder.")
 
 
 def get_subscription(db: Connection, user_id: int, subscription_id: int) -> Subscription:

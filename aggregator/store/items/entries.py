@@ -9,8 +9,16 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, sel
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.engine.counters import take_ids
-from aggregator.store.reading.settle import Tally, adjust_counts, settle
+from aggregator.store.reading.settle import Tally, adjust_counts, counted_in, settle
 from aggregator.store.tables.entries import Heads, entries
+from aggregator.store.tables.subscriptions import SHOWING, folders, subscriptions
+from aggregator.values import Showing
+
+_HELD_BACK = (
+    select(subscriptions.c.id)
+    .outerjoin_from(subscriptions, folders)
+    .where(subscriptions.c.id.in_(bindparam("ids", expanding=True)), Showing.ALWAYS.value != SHOWING)
+)
 
 
 class Placement(NamedTuple):
@@ -30,6 +38,8 @@ def deliver(
     if not subscribers or not published:
         return
     ids = iter(take_ids(db, entries, len(subscribers) * len(published)))
+    batches = id_batches(key for _, key in subscribers)
+    aside = {key for batch in batches for key in db.scalars(_HELD_BACK, {"ids": batch})}
     rows = [
         {
             "id": (entry_id := next(ids)),
@@ -42,13 +52,15 @@ def deliver(
             "topic_id": entry_id,
             "story_at": published_at,
             "story_unread": True,
+            "story_aside": subscription_id in aside,
             "heads": Heads.STORY.value,
         }
         for user_id, subscription_id in subscribers
         for item_id, published_at in sorted(published.items())
     ]
     db.execute(insert(entries), rows)
-    adjust_counts(db, Tally({(key, Heads.STORY): len(published) for _, key in subscribers}))
+    gained = {(key, counted_in(Heads.STORY, key in aside)): len(published) for _, key in subscribers}
+    adjust_counts(db, Tally(gained))
 
 
 def queue_for_forming(db: Connection, condition: ColumnElement[bool]) -> None:
@@ -92,7 +104,7 @@ def remove_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> No
     muted, touched = set(), set()
     for batch in id_batches(entry_ids):
         for gone in db.execute(delete(entries).where(entries.c.id.in_(batch)).returning(entries)):
-            tally[gone.subscription_id, gone.heads] -= gone.story_unread
+            tally[gone.subscription_id, counted_in(gone.heads, gone.story_aside)] -= gone.story_unread
             touched.add(gone.story_id)
             if gone.read_at and not gone.story_unread:
                 read_at[gone.story_id] = gone.read_at

@@ -32,6 +32,8 @@ def unsent_story_ids(
         ~_STORY_WAS_SENT,
         ~_STORY_WAS_READ,
     )
+    if not folder_ids:
+        query = query.where(~entries.c.story_aside)
     return list(db.scalars(query.distinct().order_by(entries.c.story_at.desc(), entries.c.story_id.desc())))
 
 

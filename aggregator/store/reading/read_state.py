@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select, update
 from aggregator.store.engine.batches import MAX_ID, id_batches
 from aggregator.store.reading.settle import settle
 from aggregator.store.reading.stories import current_story_ids
-from aggregator.store.reading.views import View, view_conditions
+from aggregator.store.reading.views import View, listed_by, view_conditions
 from aggregator.store.tables.entries import entries, owned_by
 
 
@@ -20,13 +20,17 @@ def mark_stories_read(
     return _change_stories(db, user_id, story_ids, shown, read_at=now)
 
 
-def unread_in_view(db: Connection, user_id: int, view: View, shown_up_to: int = MAX_ID) -> Sequence[int]:
-    """The view's unread stories, less those that arrived after entry `shown_up_to`."""
+def unread_in_view(
+    db: Connection, user_id: int, view: View, shown_up_to: int = MAX_ID, before: datetime | None = None
+) -> Sequence[int]:
+    """The view's unread stories, less those that came after entry `shown_up_to` or are not from `before`."""
     listed = select(entries.c.story_id).where(
         *view_conditions(user_id, view),
         entries.c.story_unread,
-        entries.c.story_id <= min(shown_up_to, MAX_ID),
+        listed_by(view, shown_up_to),
     )
+    if before:
+        listed = listed.where(entries.c.story_at < before)
     return db.scalars(listed).all()
 
 

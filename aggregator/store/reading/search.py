@@ -19,7 +19,8 @@ from aggregator.store.items.search_index import look_up
 from aggregator.store.reading.search_filters import filter_conditions
 from aggregator.store.reading.stories import Entry, Story, load_stories
 from aggregator.store.reading.views import PAGE_SIZE, Cursor
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import IN_UNREAD_STORY, entries
+from aggregator.store.tables.subscriptions import subscriptions
 
 WINDOW = 400
 
@@ -83,6 +84,15 @@ def search(
     return Results(_hits(db, user_id, query, page), found[limit - 1][0] if len(found) > limit else None)
 
 
+def unread_matches(db: Connection, user_id: int, query: Query, shown_up_to: int = MAX_ID) -> Sequence[int]:
+    """The unread stories that the query found when `shown_up_to` was the newest entry."""
+    if not query:
+        return []
+    _, matches = _matches(db, user_id, query, unread_only=True)
+    shown = matches.where(entries.c.id + 0 <= min(shown_up_to, MAX_ID))
+    return db.scalars(shown.with_only_columns(entries.c.story_id + 0).distinct()).all()
+
+
 def matching_among(db: Connection, user_id: int, query: Query, among: Sequence[Entry]) -> set[int]:
     """The ids of those that meet the query."""
     if not among:
@@ -93,7 +103,7 @@ def matching_among(db: Connection, user_id: int, query: Query, among: Sequence[E
 
 
 def _matches(
-    db: Connection, user_id: int, query: Query
+    db: Connection, user_id: int, query: Query, unread_only: bool = False
 ) -> tuple[ColumnElement[int], Select[*tuple[Any, ...]]]:
     """The matching entries, and an id that grows with arrival and that an index gives in order."""
     conditions = filter_conditions(db, user_id, query.filters)
@@ -115,6 +125,13 @@ def _matches(
             conditions.append(entries.c.item_id.not_in(unwanted))
         else:  # PostgreSQL's NOT IN turns quadratic once its list outgrows memory
             conditions.append(~unwanted.where(index.c.item_id == entries.c.item_id).exists())
+    if unread_only:
+        conditions.append(IN_UNREAD_STORY)
+        if not query.required:  # going by subscription reaches the index of unread entries
+            owner = owner + 0
+            conditions.append(
+                entries.c.subscription_id.in_(select(subscriptions.c.id).filter_by(user_id=user_id))
+            )
     columns = (key.label("key"), entries.c.id, entries.c.story_id, entries.c.story_at)
     return key, select(*columns).select_from(source).where(owner == user_id, *conditions)
 

@@ -55,6 +55,15 @@ def list_tags(db: Connection, user_id: int) -> list[TagCount]:
     return sorted(counted, key=lambda tag: tag.name.casefold())
 
 
+def unread_by_tag(db: Connection, user_id: int) -> dict[str, int]:
+    """In stories. Tags with none are left out."""
+    counted = select(entry_tags.c.tag, func.count(entries.c.story_id.distinct())).join_from(
+        entry_tags, entries
+    )
+    unread = counted.where(entry_tags.c.user_id == user_id, entries.c.story_unread)
+    return dict(db.execute(unread.group_by(entry_tags.c.tag)).all())
+
+
 def tags_of(db: Connection, user_id: int, entry_ids: Iterable[int]) -> dict[int, list[str]]:
     """Entries with no tag are left out."""
     found = defaultdict(list)

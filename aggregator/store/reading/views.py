@@ -13,20 +13,27 @@ from aggregator.store.reading.stories import Story, load_stories
 from aggregator.store.reading.tags import find_tag
 from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import IN_UNREAD_STORY, IS_LEAD, Heads, entries, entry_tags
-from aggregator.store.tables.subscriptions import subscriptions
+from aggregator.store.tables.subscriptions import SHOWING, folders, subscriptions
+from aggregator.values import Showing
 
 PAGE_SIZE = 30
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Set at most one of `folder_id`, `subscription_id` and `tag`."""
+    """Set at most one of `folder_id`, `subscription_id` and `tag`. `topic_id` narrows any of them."""
 
     state: Literal["unread", "all", "starred", "history"] = "unread"
     folder_id: int | None = None
     subscription_id: int | None = None
     tag: str | None = None
     oldest_first: bool = False
+    topic_id: int | None = None
+
+    @property
+    def heeds_showing(self) -> bool:
+        """Whether it is Unread, or a part of it, and so lacks what busy feeds keep out."""
+        return self.state == "unread" and (self.folder_id, self.subscription_id, self.tag) == (None,) * 3
 
 
 class Cursor(NamedTuple):
@@ -58,23 +65,51 @@ def list_stories(
     if view.tag is not None:
         view = replace(view, tag=find_tag(db, user_id, view.tag) or view.tag)
     start = {"at": after.at, "story": after.story_id} if after else {}
-    found = list(map(Cursor._make, db.execute(_positions(user_id, view, bool(after), limit + 1), start)))
+    found = list(map(Cursor._make, db.execute(positions(user_id, view, bool(after), limit + 1), start)))
     stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])
     return Page(stories, found[limit - 1] if len(found) > limit else None)
 
 
 @lru_cache(maxsize=256)  # building this takes longer than running it
-def _positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[datetime, int]:
-    at = entries.c.read_at if view.state == "history" else entries.c.story_at
+def positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[datetime, int]:
+    at = _time(view)
     query = select(at, entries.c.story_id).where(*view_conditions(user_id, view))
     if view.state == "starred" or view.state == "history" or view.tag is not None:
         query = query.distinct()  # these match by entry, and a story can have several
     if has_start:
-        position = tuple_(at, entries.c.story_id)
-        start = tuple_(bindparam("at", type_=Time), bindparam("story", type_=Id))
-        query = query.where(position > start if view.oldest_first else position < start)
+        query = query.where(past(view))
     order = (at, entries.c.story_id) if view.oldest_first else (at.desc(), entries.c.story_id.desc())
     return query.order_by(*order).limit(limit)
+
+
+def past(view: View) -> ColumnElement[bool]:
+    """Later in the list than the position that is bound to `at` and `story`."""
+    position = tuple_(_time(view), entries.c.story_id)
+    start = tuple_(bindparam("at", type_=Time), bindparam("story", type_=Id))
+    return position > start if view.oldest_first else position < start
+
+
+def _time(view: View) -> ColumnElement[datetime]:
+    return entries.c.read_at if view.state == "history" else entries.c.story_at
+
+
+def listed_by(view: View, shown_up_to: int) -> ColumnElement[bool]:
+    """The story was in the view when `shown_up_to` was the newest entry.
+
+    One that only busy feeds had may have been brought into Unread by a later report.
+    """
+    newest, member = min(shown_up_to, MAX_ID), entries.alias()
+    if not view.heeds_showing:
+        return entries.c.story_id <= newest
+    same = member.c.story_id == entries.c.story_id
+    always_shown = (
+        select(member.c.id)
+        .select_from(member.join(subscriptions).outerjoin(folders))
+        .where(same, member.c.id <= newest, SHOWING.is_(None) | (Showing.ALWAYS.value == SHOWING))
+    )
+    return (entries.c.story_id <= newest) & (
+        ~exists().where(same, member.c.id > newest) | always_shown.exists()
+    )
 
 
 def count_arrivals(db: Connection, user_id: int, view: View, shown_up_to: int) -> int:
@@ -85,24 +120,33 @@ def count_arrivals(db: Connection, user_id: int, view: View, shown_up_to: int) -
     return db.scalar(counted.where(*view_conditions(user_id, view), *later)) or 0
 
 
-def view_conditions(user_id: int, view: View) -> list[ColumnElement[bool]]:
-    """The entries that put their story in a view, shaped so that an index gives them in order."""
+def view_conditions(user_id: int, view: View, narrowed: bool = False) -> list[ColumnElement[bool]]:
+    """The entries that put their story in a view, shaped so that an index gives them in order.
+
+    If the caller has `narrowed` them by a better key, sums keep the planner off that index.
+    """
+    narrowed |= view.topic_id is not None
+    user, source = (key + 0 if narrowed else key for key in entries.c["user_id", "subscription_id"])
     by_entry = view.state in ("starred", "history") or view.tag is not None
     own = select(subscriptions.c.id).filter_by(user_id=user_id)
     conditions: list[ColumnElement[bool]]
     if view.subscription_id is not None:
         one = own.filter_by(id=possible_id(view.subscription_id)).scalar_subquery()
-        conditions, heading = [entries.c.subscription_id == one], entries.c.heads >= Heads.FEED.value
+        conditions, heading = [source == one], entries.c.heads >= Heads.FEED.value
     elif view.folder_id is not None:
         several = own.filter_by(folder_id=possible_id(view.folder_id))
-        conditions, heading = [entries.c.subscription_id.in_(several)], entries.c.heads >= Heads.FOLDER.value
+        conditions, heading = [source.in_(several)], entries.c.heads >= Heads.FOLDER.value
     elif view.tag is not None:
         tagged = select(entry_tags.c.entry_id).filter_by(user_id=user_id, tag=view.tag)
         conditions = [entries.c.id.in_(tagged)]
     else:
-        conditions, heading = [entries.c.user_id == user_id], IS_LEAD
+        conditions, heading = [user == user_id], IS_LEAD
     if not by_entry:
         conditions.append(heading)
+    if view.topic_id is not None:
+        conditions.append(entries.c.topic_id == possible_id(view.topic_id))
+    if view.heeds_showing:
+        conditions.append(~entries.c.story_aside)
 
     if view.state == "unread":
         conditions.append(IN_UNREAD_STORY)

@@ -59,6 +59,7 @@ entries = Table(
     # Derived by `settle`, so that a page of stories is one short index scan.
     Column("story_at", Time, nullable=False),
     Column("story_unread", Boolean, nullable=False),
+    Column("story_aside", Boolean, nullable=False, server_default=false()),  # unread, but kept out of Unread
     Column("heads", SmallInteger, nullable=False),
     UniqueConstraint("item_id", "user_id"),
 )
@@ -75,6 +76,7 @@ entry_tags = Table(
 # A literal, because a planner cannot match a bound value to a partial index.
 IS_LEAD = entries.c.heads == literal_column(str(Heads.STORY.value))
 IN_UNREAD_STORY = entries.c.story_unread.is_(True)
+IN_UNREAD = IS_LEAD & IN_UNREAD_STORY & ~entries.c.story_aside
 AWAITS_TOPIC = entries.c.linked & ~entries.c.topic_judged
 
 
@@ -95,7 +97,7 @@ Index("ix_entries_by_topic", entries.c.topic_id, entries.c.story_at, entries.c.s
 _partial_index("unread_by_topic", "topic_id story_at story_id", IN_UNREAD_STORY)
 _partial_index("awaiting_topic", "user_id story_at", AWAITS_TOPIC)
 _partial_index("leads", "user_id story_at story_id", IS_LEAD)
-_partial_index("unread_leads", "user_id story_at story_id", IS_LEAD & IN_UNREAD_STORY)
+_partial_index("unread_leads", "user_id story_at story_id", IN_UNREAD)
 _partial_index("starred", "user_id starred_at", entries.c.starred_at.is_not(None))
 _partial_index("read", "user_id read_at story_id", entries.c.read_at.is_not(None))
 _partial_index("unlinked", "user_id id", ~entries.c.linked)

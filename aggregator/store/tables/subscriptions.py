@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, UniqueConstraint, func
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 from aggregator.values import FeedGrouping
@@ -9,6 +9,7 @@ folders = Table(
     id_column(),
     belongs_to("user_id", "users"),
     Column("name", Text, nullable=False),
+    Column("showing", Text),
     UniqueConstraint("user_id", "name"),
     sqlite_autoincrement=True,
 )
@@ -25,6 +26,7 @@ subscriptions = Table(
     Column("grouping", Text, nullable=False, default=FeedGrouping.FULL.value),
     Column("preferred", Boolean, nullable=False, default=False),
     Column("full_text", Boolean, nullable=False, default=False),
+    Column("showing", Text),  # null: as its folder
     # Unsubscribed, and kept only for its rules and its starred or tagged entries.
     Column("removed", Boolean, nullable=False, default=False),
     Column("created_at", Time, nullable=False),
@@ -35,3 +37,6 @@ subscriptions = Table(
     UniqueConstraint("user_id", "feed_id"),
     sqlite_autoincrement=True,
 )
+
+# A subscription's `Showing`, or null if the user has chosen none. It needs an outer join to `folders`.
+SHOWING = func.coalesce(subscriptions.c.showing, folders.c.showing)

@@ -6,13 +6,18 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Query
 
+from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User
+from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
+from aggregator.store.reading.folding import Snapshot
 from aggregator.store.reading.progress import count_unplaced
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
+from aggregator.store.tables.base import from_microseconds, to_microseconds
 from aggregator.web.paths import local_path
 
+MOST_ROWS = 500  # that a request may name
 # PostgreSQL refuses a NUL in any text.
 TagName = Annotated[str | None, Query(pattern=r"^[^\x00]*$")]
 
@@ -29,13 +34,15 @@ class Listing:
 
 
 def scope_query(view: View) -> str:
-    """The query string by which an action is told which feed, folder or tag it is within."""
+    """The query string by which an action is told which feed, folder, tag or topic it is within."""
     return _query(_scope(view))
 
 
-async def scoped_view(feed: int | None = None, folder: int | None = None, tag: TagName = None) -> View:
+async def scoped_view(
+    feed: int | None = None, folder: int | None = None, tag: TagName = None, topic: int | None = None
+) -> View:
     """The dependency that reads `scope_query` back."""
-    return View("unread", folder_id=folder, subscription_id=feed, tag=tag)
+    return View("unread", folder_id=folder, subscription_id=feed, tag=tag, topic_id=topic)
 
 
 class Origin(NamedTuple):
@@ -91,7 +98,19 @@ def led_from_within(story: Story, view: View) -> Story:
     return story
 
 
+def topic_list_path(view: View, topic_id: int) -> str:
+    """The list that a folded row of this view opens to."""
+    return f"/topics/{topic_id}/unread{_query({'folder': view.folder_id})}"
+
+
+def snapshot_of(shown: int, since: int) -> Snapshot:
+    """`since` is in microseconds, as a list's links and forms carry it."""
+    return Snapshot(min(shown, MAX_ID), from_microseconds(min(since, to_microseconds(utc_now()))))
+
+
 def _first_page(view: View) -> str:
+    if view.topic_id is not None:
+        return topic_list_path(view, view.topic_id)
     if view.tag is not None:
         return f"/tags/{quote(view.tag)}"
     if view.subscription_id is None and view.folder_id is None:
@@ -101,7 +120,7 @@ def _first_page(view: View) -> str:
 
 
 def _scope(view: View) -> dict[str, object]:
-    return {"feed": view.subscription_id, "folder": view.folder_id, "tag": view.tag}
+    return {"feed": view.subscription_id, "folder": view.folder_id, "tag": view.tag, "topic": view.topic_id}
 
 
 def _given(values: dict[str, object]) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The rows of a list of stories."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
@@ -10,7 +11,8 @@ from markupsafe import Markup
 
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
-from aggregator.web.reading.story_lists import Origin
+from aggregator.web.reading.story_lists import Origin, scope_query, topic_list_path
+from aggregator.web.reading.topic_paths import TopicPath
 from aggregator.web.wording import others_label, others_names
 
 
@@ -25,6 +27,15 @@ class _Fold(NamedTuple):
     is_new: bool
     latest: Markup | None  # the time of the latest report, unless the row shows the same
     reports: tuple[tuple[int, str, str], ...]  # entry id, title, source
+
+
+class _Topic(NamedTuple):
+    id: int
+    unread: int  # stories, with the row's own
+    is_followed: bool
+    path: str  # of the list of those stories
+    scope: str
+    page: str
 
 
 class _Row(NamedTuple):
@@ -48,15 +59,23 @@ class _Row(NamedTuple):
     starred: bool
     muted: bool
     fold: _Fold | None
+    topic: _Topic | None
+    can_mark_above: bool
 
 
 @pass_context
 def story_rows(page: Context, stories: list[Story]) -> Markup:
-    """The page may hold `excerpts` and `pictures`, both by story id, and its `listing`."""
+    """The page may hold `excerpts` and `pictures`, both by story id, and its `listing`.
+
+    A folded list adds `topic_counts` and `followed_topics`.
+    """
     root, navigation, ago = page["root"], page["navigation"], page["clock"].ago
     excerpts: dict[int, Excerpt] = page.get("excerpts", {})
     pictures, listing = page.get("pictures", {}), page.get("listing")
-    query = Origin(listing.view if listing else View(), page["here"]).query()
+    view = listing.view if listing else View()
+    query = Origin(view, page["here"]).query()
+    counts, followed = page.get("topic_counts", {}), page.get("followed_topics", ())
+    can_mark_above = page.get("can_mark_above", False)
     draw, drawn = page["draw_fragment"], []
     for story in stories:
         lead, excerpt = story.lead, excerpts.get(story.id)
@@ -79,9 +98,27 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             starred=story.starred,
             muted=not lead.story_unread and story.muted,
             fold=_fold(story, ago) if story.others else None,
+            topic=_topic(
+                view, page["here"], lead.topic_id, counts.get(lead.topic_id, 0), lead.topic_id in followed
+            ),
+            can_mark_above=can_mark_above,
         )
         drawn.append(draw("stories/row.html", row))
     return Markup("".join(drawn))
+
+
+def _topic(view: View, here: str, topic_id: int, unread: int, is_followed: bool) -> _Topic | None:
+    if unread < 2 and not is_followed:
+        return None
+    scope = scope_query(replace(view, topic_id=topic_id))
+    return _Topic(
+        topic_id,
+        unread,
+        is_followed,
+        topic_list_path(view, topic_id),
+        scope,
+        TopicPath(topic_id, opened_from=here).to(),
+    )
 
 
 def _fold(story: Story, ago: Callable[[datetime], Markup]) -> _Fold:

@@ -30,7 +30,9 @@ async function ask(path, options = {}) {
 }
 
 function post(path, fields = []) {
-  const body = new URLSearchParams([...new FormData(document.getElementById("act")), ...fields]);
+  const named = new Set(fields.map(([name]) => name));
+  const usual = [...new FormData(document.getElementById("act"))].filter(([name]) => !named.has(name));
+  const body = new URLSearchParams([...usual, ...fields]);
   return ask(path, { method: "POST", body, keepalive: true });
 }
 
@@ -55,6 +57,7 @@ function showStates({ stories, counts }) {
     const state = stories[story.dataset.entry] ?? {};
     for (const [mark, value] of Object.entries(state)) show(story, mark, value);
   }
+  countLater();
 }
 
 // Changes go one at a time, so that two quick presses of a key arrive in order.

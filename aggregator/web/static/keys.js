@@ -37,6 +37,10 @@ const KEYS = {
   o: () => rows.length > 0 && openOrClose(rowAtHand()),
   m: () => toggleAtHand("read"),
   s: () => toggleAtHand("starred"),
+  x: () => rows.length > 0 && foldOrUnfold(rowAtHand()),
+  t: () => follow((rows.length > 0 && foldedRowOf(rowAtHand()).querySelector(".to-topic")) || controlFor("t")),
+  X: () => rows.length > 0 && markTopic(storyAtHand()),
+  U: () => rows.length > 0 && markAbove(storyAtHand()),
   z: undo,
   v: () => {
     const story = storyAtHand();

@@ -44,6 +44,8 @@ function move(step) {
   const from = rowAtHand();
   const wasSelected = from === currentRow();
   const to = wasSelected ? rows[rows.indexOf(from) + step] : from;
+  const more = step > 0 && wasSelected && from.nextElementSibling?.matches(".more-of-topic");
+  if (more) return unfoldMore(from.nextElementSibling);
   const isReading = wasSelected && from.matches(".open");
   if (!to) {
     const next = document.querySelector("a[rel=next]");

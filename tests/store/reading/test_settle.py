@@ -5,11 +5,13 @@ import pytest
 
 from aggregator.library.editing import change_subscription
 from aggregator.store.accounts.users import save_preferences
+from aggregator.store.feeds.showing import set_feed_showing
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.items.entries import Placement, assign_stories, remove_entries
 from aggregator.store.reading import read_state
 from aggregator.store.reading.stories import every_story, get_story
 from aggregator.store.reading.views import View, list_stories
+from aggregator.values import Showing
 from tests.support.factory import NOON
 
 
@@ -38,6 +40,7 @@ def change_at_random(db, rng, user, feeds):
             lambda: read_state.mark_stories_read(db, user.id, [story.id], NOON, rng.choice(members)),
             lambda: read_state.mark_stories_unread(db, user.id, [story.id]),
             lambda: read_state.mute_stories(db, user.id, [story.id]),
+            lambda: set_feed_showing(db, user.id, rng.choice(feeds).id, rng.choice(list(Showing))),
             lambda: remove_entries(db, user.id, [rng.choice(members)]),
             lambda: save_preferences(db, user.id, replace(user.preferences, resurface=rng.random() < 0.5)),
             lambda: change_subscription(
@@ -55,6 +58,12 @@ def test_counts_and_lists_agree_with_the_entries_after_any_changes(database, mak
     for _ in range(40):
         make.item(rng.choice(feeds))
 
+    def brings(story, entry, showing):
+        wanted = {"shared": story.independent_sources > 1, "never": False}.get(
+            showing[entry.subscription_id], True
+        )
+        return wanted and not entry.read_at
+
     def check(db, count, belongs, **place):
         wanted = [s.id for s in every_story(db, alice.id) if s.unread and any(map(belongs, s.entries))]
         listed = list_stories(db, alice.id, View(**place), limit=100).stories
@@ -67,7 +76,12 @@ def test_counts_and_lists_agree_with_the_entries_after_any_changes(database, mak
             if step % 6 < 5:
                 continue
             followed = list_subscriptions(db, alice.id)
-            check(db, sum(each.unread_overall for each in followed), bool)
+            showing = {each.id: each.showing for each in followed}
+            check(
+                db,
+                sum(each.unread_overall for each in followed),
+                lambda e, s=showing: brings(get_story(db, alice.id, e.id), e, s),
+            )
             for each in followed:
                 check(
                     db,

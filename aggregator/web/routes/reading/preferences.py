@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request, Response
+from pydantic import AwareDatetime
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.digest.choices import follow_time_zone
+from aggregator.reading.expiry import expire_at_once
 from aggregator.store.accounts.users import get_user, save_preferences
+from aggregator.store.reading.markings import undo_marking
 from aggregator.values import Strictness
 from aggregator.values.preferences import Layout, Theme
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
+from aggregator.web.wording import plural
 
 router = APIRouter()
 
@@ -40,6 +45,8 @@ def change_preferences(
     resurface: Ticked = False,
     oldest_first: Ticked = False,
     mark_on_scroll: Ticked = False,
+    fold_topics: Ticked = False,
+    expire_days: Annotated[int, Form(ge=0, le=3650)] = 0,
 ) -> Response:
     check_time_zone(time_zone)
     old = user.preferences
@@ -53,13 +60,32 @@ def change_preferences(
         layout=layout,
         theme=theme,
         mark_on_scroll=mark_on_scroll,
+        fold_topics=fold_topics,
+        expire_days=expire_days,
     )
     with database.write() as db:
         save_preferences(db, user.id, new)
         follow_time_zone(db, user, time_zone, utc_now())
+        is_new_age = expire_days not in (0, old.expire_days)
+        if is_new_age and (expired := expire_at_once(db, user.id, expire_days, utc_now())).stories:
+            notice = f"Saved. {plural(expired.stories, 'story has', 'stories have')} expired."
+            undo = f"/settings/expiry/undo/{quote(expired.at.isoformat())}"
+            return redirect(request, "/settings", notice, undo=undo)
     regrouping = (old.grouping, old.strictness) != (grouping, strictness)
     return redirect(
         request, "/settings", "Saved. Your stories are being regrouped." if regrouping else "Saved."
+    )
+
+
+@router.post("/settings/expiry/undo/{marked}")
+def undo_expiry(request: Request, user: Reader, database: AppDatabase, marked: AwareDatetime) -> Response:
+    """The age goes too, or the same stories would soon expire again."""
+    with database.write() as db:
+        if not (count := undo_marking(db, user.id, marked)):
+            return redirect(request, "/settings", "Nothing was left to undo.")
+        save_preferences(db, user.id, replace(user.preferences, expire_days=0))
+    return redirect(
+        request, "/settings", f"Undone for {plural(count, 'story', 'stories')}. Nothing expires now."
     )
 
 
@@ -82,10 +108,14 @@ def change_lists(
     back: Back,
     layout: Layout | None = None,
     oldest_first: bool | None = None,
+    fold_topics: bool | None = None,
 ) -> Response:
-    """The two switches above every list."""
+    """The switches above every list."""
     old = user.preferences
     order = old.oldest_first if oldest_first is None else oldest_first
+    folding = old.fold_topics if fold_topics is None else fold_topics
     with database.write() as db:
-        save_preferences(db, user.id, replace(old, layout=layout or old.layout, oldest_first=order))
+        save_preferences(
+            db, user.id, replace(old, layout=layout or old.layout, oldest_first=order, fold_topics=folding)
+        )
     return redirect(request, back)

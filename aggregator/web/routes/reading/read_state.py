@@ -1,6 +1,7 @@
 """Marking stories read, starred and muted. A page's script is answered in JSON."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
@@ -9,17 +10,27 @@ from pydantic import AwareDatetime
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
+from aggregator.reading.clearing import unread_above
+from aggregator.search.query import parse_query
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
+from aggregator.store.reading.folding import stories_in_topics
 from aggregator.store.reading.markings import Marking, undo_marking, undoable
+from aggregator.store.reading.search import unread_matches
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
 from aggregator.store.reading.views import View, count_arrivals
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import unread_counts
 from aggregator.web.paths import Back, wants_json
-from aggregator.web.reading.story_lists import count_ungrouped, scoped_view
+from aggregator.web.reading.story_lists import (
+    MOST_ROWS,
+    OpenedFrom,
+    count_ungrouped,
+    scoped_view,
+    snapshot_of,
+)
 from aggregator.web.reading.undo import offer_undo, undo_path
 from aggregator.web.rendering import redirect
 from aggregator.web.wording import plural
@@ -29,7 +40,8 @@ router = APIRouter()
 Mark = Literal["read", "unread", "star", "unstar", "mute", "unmute"]
 # The newest entry when the page was drawn. What came later has not been seen.
 Shown = Annotated[int, Form(ge=0)]
-_MOST_STORIES = 500
+# The rows that a page shows, whose states its script is told.
+Rows = Annotated[list[int], Form(max_length=MOST_ROWS, default_factory=list)]
 _NOTICES = {
     "read": "Marked read.",
     "unread": "Marked unread.",
@@ -75,7 +87,7 @@ def mark_story(
 def story_states(
     user: Reader,
     database: AppDatabase,
-    story: Annotated[list[int], Query(max_length=_MOST_STORIES, default_factory=list)],
+    story: Annotated[list[int], Query(max_length=MOST_ROWS, default_factory=list)],
     view: Annotated[View, Depends(scoped_view)],
     shown: Annotated[int, Query(ge=0)] = MAX_ID,
 ) -> Response:
@@ -91,11 +103,15 @@ def mark_page_read(
     user: Reader,
     database: AppDatabase,
     back: Back,
-    story: Annotated[list[int], Form(max_length=_MOST_STORIES)],
+    story: Annotated[list[int], Form(max_length=MOST_ROWS)],
+    folded: Rows,
+    view: Annotated[View, Depends(scoped_view)],
     shown: Shown = MAX_ID,
 ) -> Response:
+    """`folded` are the topics whose rows stand for all their stories in the view."""
     with database.write() as db:
         unread = [entry.id for entry in load_entries(db, user.id, story) if entry.story_unread]
+        unread += stories_in_topics(db, user.id, view, folded, shown)
         marking = _mark_read(db, user.id, unread, shown)
         if wants_json(request):
             return story_states_reply(db, user.id, story)
@@ -110,9 +126,43 @@ def mark_all_read(
     back: Back,
     view: Annotated[View, Depends(scoped_view)],
     shown: Shown,
+    story: Rows,
+    days: Annotated[int, Query(ge=0, le=3650)] = 0,
+) -> Response:
+    """With `days`, only the stories that are older."""
+    before = utc_now() - timedelta(days=days) if days else None
+    with database.write() as db:
+        marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown, before), shown)
+        if wants_json(request):
+            return _states(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
+    return _report_marked(request, back, marking)
+
+
+@router.post("/stories/{entry_id}/read-above")
+def mark_above_read(
+    entry_id: int,
+    request: Request,
+    user: Reader,
+    database: AppDatabase,
+    origin: OpenedFrom,
+    shown: Shown,
+    since: Annotated[int, Form(ge=0)],
+    story: Rows,
 ) -> Response:
     with database.write() as db:
-        marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown), shown)
+        above = unread_above(db, user, origin.view, entry_id, snapshot_of(shown, since))
+        marking = _mark_read(db, user.id, above, shown)
+        if wants_json(request):
+            return _states(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
+    return _report_marked(request, origin.path, marking)
+
+
+@router.post("/search/read-all")
+def mark_matches_read(
+    request: Request, user: Reader, database: AppDatabase, back: Back, shown: Shown, q: str = ""
+) -> Response:
+    with database.write() as db:
+        marking = _mark_read(db, user.id, unread_matches(db, user.id, parse_query(q), shown), shown)
     return _report_marked(request, back, marking)
 
 
@@ -123,7 +173,7 @@ def undo(
     database: AppDatabase,
     back: Back,
     marked: AwareDatetime,
-    story: Annotated[list[int], Form(max_length=_MOST_STORIES, default_factory=list)],
+    story: Rows,
 ) -> Response:
     with database.write() as db:
         count = undo_marking(db, user.id, marked)
@@ -140,7 +190,11 @@ def _mark_read(db: Connection, user_id: int, story_ids: Sequence[int], shown: in
 
 
 def _report_marked(request: Request, back: str, marking: Marking) -> Response:
-    return offer_undo(request, back, f"Marked {plural(marking.stories, 'story', 'stories')} read.", marking)
+    return offer_undo(request, back, _marked(marking), marking)
+
+
+def _marked(marking: Marking) -> str:
+    return f"Marked {plural(marking.stories, 'story', 'stories')} read."
 
 
 def story_states_reply(db: Connection, user_id: int, entry_ids: list[int], **more: object) -> Response:

@@ -10,7 +10,7 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.search.highlights import Piece
 from aggregator.search.query import parse_query, tidy_query
 from aggregator.store.reading.saved_searches import delete_saved_search, list_saved_searches, save_search
-from aggregator.store.reading.search import Hit, Place, search
+from aggregator.store.reading.search import Hit, Place, search, unread_matches
 from aggregator.store.reading.stories import Story, newest_entry_id
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
@@ -33,6 +33,9 @@ def search_page(
         results = search(db, user.id, parse_query(text), Place.parse(after) if after else None)
         saved = list_saved_searches(db, user.id)
         newest = newest_entry_id(db, user.id)
+        this_saved = next((each for each in saved if each.query == text), None)
+        counted = [this_saved] if this_saved else [] if text else saved
+        unread = {each.id: len(unread_matches(db, user.id, parse_query(each.query))) for each in counted}
     excerpts = {hit.story.id: Excerpt(_marked(hit.title), _marked(hit.passage)) for hit in results.hits}
     return render(
         request,
@@ -43,7 +46,9 @@ def search_page(
         more=results.next and _search_path(q=text, after=str(results.next)),
         saved=saved,
         newest=newest,
-        this_saved=next((each for each in saved if each.query == text), None),
+        this_saved=this_saved,
+        unread=unread,
+        is_first_page=not after,
     )
 
 

@@ -1,0 +1,198 @@
+"""A list of unread stories with a row for each topic, which stands where its first story would.
+
+Reading and new reports move stories while the reader pages. So every page places the topics as the
+list stood at its first page, and none is repeated or skipped.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+from heapq import merge
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, bindparam, case, func, select, union
+
+from aggregator.store.engine.batches import id_batches
+from aggregator.store.reading.stories import load_stories
+from aggregator.store.reading.views import (
+    PAGE_SIZE,
+    Cursor,
+    Page,
+    View,
+    listed_by,
+    past,
+    positions,
+    view_conditions,
+)
+from aggregator.store.tables.entries import entries
+
+_FIRST_BATCH, _LARGEST_BATCH = 48, 1536
+
+
+class Snapshot(NamedTuple):
+    """When a list's first page was drawn."""
+
+    shown: int  # the newest entry then
+    at: datetime
+
+
+class _Place(NamedTuple):
+    position: Cursor
+    topic_id: int
+
+
+class StandingList:
+    """An unread view as it stood at `snapshot`; with none, as it stands."""
+
+    def __init__(self, db: Connection, user_id: int, view: View, snapshot: Snapshot | None) -> None:
+        self._db, self._user_id, self._view, self._snapshot = db, user_id, view, snapshot
+        self._touched = self._places_then(snapshot) if snapshot else {}
+
+    def page(self, after: Cursor | None, followed: Collection[int], limit: int = PAGE_SIZE) -> Page:
+        """The first story of each topic. The first page has all the `followed` topics, ahead of the rest."""
+        rows: list[Cursor] = []
+        met = set(followed)
+        for batch in self._batches(after):
+            if after:
+                met |= self._listed_by(after, {place.topic_id for place in batch} - met)
+            for position, topic_id in batch:
+                if topic_id not in met:
+                    met.add(topic_id)
+                    rows.append(position)
+            if len(rows) > limit:
+                break
+        ahead = [] if after else [place.position for place in self._first_places(followed)]
+        stories = load_stories(self._db, self._user_id, [each.story_id for each in ahead + rows[:limit]])
+        return Page(stories, rows[limit - 1] if len(rows) > limit else None)
+
+    def stories_above(self, story_id: int) -> list[int]:
+        """In the list that is not folded."""
+        return [place.position.story_id for place in self._above(self._position(story_id))]
+
+    def topics_above(self, story_id: int, topic_id: int, followed: Collection[int]) -> set[int]:
+        """In the folded list, above the row that shows this story."""
+        row = self._position(story_id)
+        read = [place for place, unread in self._touched.values() if not unread]
+        earlier = self._above(row) + [place for place in read if self._precedes(place.position, row)]
+        topics = {place.topic_id for place in earlier}
+        return (topics & set(followed) if topic_id in followed else topics | set(followed)) - {topic_id}
+
+    def _position(self, story_id: int) -> Cursor:
+        if story_id in self._touched:
+            return self._touched[story_id][0].position
+        at = self._db.execute(select(entries.c.story_at).filter_by(story_id=story_id).limit(1)).scalar_one()
+        return Cursor(at, story_id)
+
+    def _precedes(self, one: Cursor, other: Cursor) -> bool:
+        return one < other if self._view.oldest_first else one > other
+
+    def _above(self, row: Cursor) -> list[_Place]:
+        places = (place for batch in self._batches(None) for place in batch)
+        return list(takewhile(lambda place: self._precedes(place.position, row), places))
+
+    def _batches(self, after: Cursor | None) -> Iterator[list[_Place]]:
+        """The stories that are still unread, in order."""
+        moved = [place for place, unread in self._touched.values() if unread]
+        moved = [place for place in moved if not after or self._precedes(after, place.position)]
+        backwards, size = not self._view.oldest_first, _FIRST_BATCH
+        moved.sort(reverse=backwards)
+        while True:
+            start = {"at": after.at, "story": after.story_id} if after else {}
+            found = _places(self._db.execute(_walk(self._user_id, self._view, bool(after), size), start))
+            if len(found) < size:
+                yield list(merge(self._still(found), moved, reverse=backwards))
+                return
+            after, size = found[-1].position, min(2 * size, _LARGEST_BATCH)
+            due = [place for place in moved if not self._precedes(after, place.position)]
+            moved = moved[len(due) :]
+            yield list(merge(self._still(found), due, reverse=backwards))
+
+    def _still(self, places: list[_Place]) -> list[_Place]:
+        """Those that stand where they stood."""
+        if not self._snapshot:
+            return places
+        old = (place for place in places if place.position.story_id <= self._snapshot.shown)
+        return [place for place in old if place.position.story_id not in self._touched]
+
+    def _listed_by(self, last: Cursor, topic_ids: set[int]) -> set[int]:
+        """Which of these topics had their row at or before `last`."""
+        earlier = [place for place, _ in self._touched.values() if not self._precedes(last, place.position)]
+        query = _of_topics(self._user_id, self._view).where(~past(self._view))
+        for batch in id_batches(topic_ids):
+            values = {"topics": batch, "at": last.at, "story": last.story_id}
+            earlier += self._still(_places(self._db.execute(query, values)))
+        return {place.topic_id for place in earlier}
+
+    def _first_places(self, topic_ids: Collection[int]) -> list[_Place]:
+        query, first = _of_topics(self._user_id, self._view), dict[int, _Place]()
+        found = [row for batch in id_batches(topic_ids) for row in self._db.execute(query, {"topics": batch})]
+        for place in sorted(_places(found), reverse=not self._view.oldest_first):
+            first.setdefault(place.topic_id, place)
+        return list(first.values())
+
+    def _places_then(self, snapshot: Snapshot) -> dict[int, tuple[_Place, bool]]:
+        """The list's stories that have since been read or have grown, and whether each is in it still."""
+        shown, member = snapshot.shown, entries.alias()
+        own = select(entries.c.story_id).where(
+            entries.c.user_id == self._user_id, entries.c.story_id + 0 <= shown
+        )
+        touched = union(own.where(entries.c.id > shown), own.where(entries.c.read_at >= snapshot.at))
+        same = member.c.story_id == entries.c.story_id
+        then = select(func.max(case((member.c.id <= shown, member.c.published_at)))).where(same)
+        first_read = select(func.min(member.c.read_at)).where(same).scalar_subquery()
+        is_listed = view_conditions(self._user_id, self._view, narrowed=True)
+        was_listed = view_conditions(self._user_id, replace(self._view, state="all"), narrowed=True)
+        rows = select(then.scalar_subquery(), entries.c.story_id, entries.c.topic_id).where(
+            entries.c.story_id.in_(touched)
+        )
+        read = rows.where(*was_listed, ~entries.c.story_unread, first_read >= snapshot.at)
+        return {
+            place.position.story_id: (place, unread)
+            for unread, query in ((True, rows.where(*is_listed)), (False, read))
+            for place in _places(self._db.execute(query))
+        }
+
+
+def count_in_topics(db: Connection, user_id: int, view: View, topic_ids: Iterable[int]) -> dict[int, int]:
+    """How many of the view's stories each topic holds."""
+    counts: dict[int, int] = {}
+    for batch in id_batches(topic_ids):
+        counts.update(db.execute(_counts(user_id, view), {"topics": batch}).all())
+    return counts
+
+
+def stories_in_topics(
+    db: Connection, user_id: int, view: View, topic_ids: Iterable[int], shown: int
+) -> list[int]:
+    """The view's stories in these topics, less those that came into it after entry `shown`."""
+    query = _of_topics(user_id, view).where(listed_by(view, shown))
+    return [row.story_id for batch in id_batches(topic_ids) for row in db.execute(query, {"topics": batch})]
+
+
+def _places(rows: Iterable[Any]) -> list[_Place]:
+    return [_Place(Cursor(at, story_id), topic_id) for at, story_id, topic_id in rows]
+
+
+# Building these takes longer than running them.
+@lru_cache(maxsize=256)
+def _walk(user_id: int, view: View, has_start: bool, limit: int) -> Select[*tuple[Any, ...]]:
+    return positions(user_id, view, has_start, limit).add_columns(entries.c.topic_id)
+
+
+@lru_cache(maxsize=256)
+def _of_topics(user_id: int, view: View) -> Select[datetime, int, int]:
+    return select(entries.c.story_at, entries.c.story_id, entries.c.topic_id).where(
+        entries.c.topic_id.in_(bindparam("topics", expanding=True)),
+        *view_conditions(user_id, view, narrowed=True),
+    )
+
+
+@lru_cache(maxsize=256)
+def _counts(user_id: int, view: View) -> Select[int, int]:
+    return (
+        _of_topics(user_id, view)
+        .with_only_columns(entries.c.topic_id, func.count())
+        .group_by(entries.c.topic_id)
+    )
