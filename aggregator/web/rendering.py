@@ -35,7 +35,8 @@ def render(request: Request, template: str, status_code: int = 200, **values: ob
         "draw_fragment": request.app.state.draw_fragment,
     } | values
     response = HTMLResponse(templates.get_template(template).render(context), status_code)
-    note_shown(request, response)
+    if "flash" not in values:  # a part of a page has no room for it
+        note_shown(request, response)
     if context["can_sign_out"]:
         response.headers["vary"] = "Cookie"  # or Back would show it from the cache after signing out
     return response
