@@ -48,6 +48,7 @@ def test_a_story_surfaces_when_an_independent_source_joins(site, client, make, d
     assert listed(client) == []
     assert listed(client, f"/feeds/{wire.id}") == listed(client, "/folders/1") == ["Ferry", "Horoscope"]
     assert len(headlines(client, "/all")) == 2
+    assert [len(headlines(client, path)) for path in ("/briefing", "/briefing?folder=1")] == [0, 2]
 
     make.item(make.feed(site.user), "Blog post")
     opened_before = document(client.get("/"))

@@ -134,7 +134,7 @@ def mark_all_read(
     with database.write() as db:
         marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown, before), shown)
         if wants_json(request):
-            return _states(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
+            return story_states_reply(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
     return _report_marked(request, back, marking)
 
 
@@ -153,7 +153,7 @@ def mark_above_read(
         above = unread_above(db, user, origin.view, entry_id, snapshot_of(shown, since))
         marking = _mark_read(db, user.id, above, shown)
         if wants_json(request):
-            return _states(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
+            return story_states_reply(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
     return _report_marked(request, origin.path, marking)
 
 
