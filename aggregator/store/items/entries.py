@@ -17,7 +17,7 @@ from aggregator.values import Showing
 _HELD_BACK = (
     select(subscriptions.c.id)
     .outerjoin_from(subscriptions, folders)
-    .where(subscriptions.c.id.in_(bindparam("ids", expanding=True)), Showing.ALWAYS.value != SHOWING)
+    .where(subscriptions.c.id.in_(bindparam("ids", expanding=True)), SHOWING.not_in([Showing.ALWAYS.value]))
 )
 
 

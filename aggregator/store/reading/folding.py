@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, case, func, select, union
 
-from aggregator.store.engine.batches import id_batches
+from aggregator.store.engine.batches import MAX_ID, id_batches
 from aggregator.store.reading.stories import load_stories
 from aggregator.store.reading.views import (
     PAGE_SIZE,
@@ -26,6 +26,7 @@ from aggregator.store.reading.views import (
     positions,
     view_conditions,
 )
+from aggregator.store.tables.base import from_microseconds, to_microseconds
 from aggregator.store.tables.entries import entries
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 1536
@@ -36,6 +37,16 @@ class Snapshot(NamedTuple):
 
     shown: int  # the newest entry then
     at: datetime
+
+    @classmethod
+    def parse(cls, shown: int, since: int | None, now: datetime) -> "Snapshot":
+        """As a list's links and forms carry it. With no `since`, it is of now."""
+        at = now if since is None else from_microseconds(min(since, to_microseconds(now)))
+        return cls(min(shown, MAX_ID), at)
+
+    @property
+    def since(self) -> int:
+        return to_microseconds(self.at)
 
 
 class _Place(NamedTuple):

@@ -6,15 +6,11 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Query
 
-from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User
-from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
-from aggregator.store.reading.folding import Snapshot
 from aggregator.store.reading.progress import count_unplaced
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
-from aggregator.store.tables.base import from_microseconds, to_microseconds
 from aggregator.web.paths import local_path
 
 MOST_ROWS = 500  # that a request may name
@@ -101,11 +97,6 @@ def led_from_within(story: Story, view: View) -> Story:
 def topic_list_path(view: View, topic_id: int) -> str:
     """The list that a folded row of this view opens to."""
     return f"/topics/{topic_id}/unread{_query({'folder': view.folder_id})}"
-
-
-def snapshot_of(shown: int, since: int) -> Snapshot:
-    """`since` is in microseconds, as a list's links and forms carry it."""
-    return Snapshot(min(shown, MAX_ID), from_microseconds(min(since, to_microseconds(utc_now()))))
 
 
 def _first_page(view: View) -> str:

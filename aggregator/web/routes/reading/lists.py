@@ -15,11 +15,10 @@ from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import get_folder, get_subscription
-from aggregator.store.reading.folding import StandingList, count_in_topics
+from aggregator.store.reading.folding import Snapshot, StandingList, count_in_topics
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.reading.tags import unread_by_tag
 from aggregator.store.reading.views import Cursor, View, list_stories
-from aggregator.store.tables.base import to_microseconds
 from aggregator.store.topics.membership import current_topic_id
 from aggregator.values import Showing
 from aggregator.web.access.visitor import Reader
@@ -30,7 +29,6 @@ from aggregator.web.reading.story_lists import (
     count_ungrouped,
     led_from_within,
     scope_query,
-    snapshot_of,
     topic_list_path,
 )
 from aggregator.web.rendering import render
@@ -46,8 +44,8 @@ class _ListPage:
     def __init__(
         self, request: Request, user: User, after: str, shown: int | None, since: int | None
     ) -> None:
-        self.request, self.user, self.shown = request, user, shown
-        self.since = to_microseconds(utc_now()) if since is None else since
+        self.request, self.user, self.shown, self.since = request, user, shown, since
+        self.now = utc_now()
         self.after = Cursor.parse(after) if after else None
 
     def draw(
@@ -65,11 +63,13 @@ class _ListPage:
             view = replace(view, oldest_first=self.user.preferences.oldest_first)
         newest = newest_entry_id(db, self.user.id)
         shown = newest if self.shown is None else self.shown
+        snapshot = Snapshot.parse(shown, self.since, self.now)
         followed, counts = set[int](), dict[int, int]()
         if is_folded(self.user, view):
             followed = followed_topic_ids(db, self.user)
-            snapshot = snapshot_of(shown, self.since) if self.after else None
-            page = StandingList(db, self.user.id, view, snapshot).page(self.after, followed)
+            page = StandingList(db, self.user.id, view, snapshot if self.after else None).page(
+                self.after, followed
+            )
             counts = count_in_topics(db, self.user.id, view, [story.topic_id for story in page.stories])
         else:
             page = list_stories(db, self.user.id, view, self.after)
@@ -89,12 +89,13 @@ class _ListPage:
             topic_counts=counts,
             followed_topics=followed,
             can_mark_above=view.state in ("unread", "all"),
-            since=self.since,
+            since=snapshot.since,
             newest=newest,
             ungrouped=count_ungrouped(db, self.user),
             shown=shown,
             is_first_page=self.after is None,
-            next_page=page.next and self._link(listing, after=str(page.next), shown=shown, since=self.since),
+            next_page=page.next
+            and self._link(listing, after=str(page.next), shown=shown, since=snapshot.since),
             **values,
         )
 

@@ -16,7 +16,7 @@ from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
-from aggregator.store.reading.folding import stories_in_topics
+from aggregator.store.reading.folding import Snapshot, stories_in_topics
 from aggregator.store.reading.markings import Marking, undo_marking, undoable
 from aggregator.store.reading.search import unread_matches
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
@@ -29,7 +29,6 @@ from aggregator.web.reading.story_lists import (
     OpenedFrom,
     count_ungrouped,
     scoped_view,
-    snapshot_of,
 )
 from aggregator.web.reading.undo import offer_undo, undo_path
 from aggregator.web.rendering import redirect
@@ -150,7 +149,7 @@ def mark_above_read(
     story: Rows,
 ) -> Response:
     with database.write() as db:
-        above = unread_above(db, user, origin.view, entry_id, snapshot_of(shown, since))
+        above = unread_above(db, user, origin.view, entry_id, Snapshot.parse(shown, since, utc_now()))
         marking = _mark_read(db, user.id, above, shown)
         if wants_json(request):
             return story_states_reply(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
