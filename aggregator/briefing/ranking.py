@@ -1,5 +1,6 @@
 """The order of a briefing, with the reasons for each place. No I/O."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
@@ -16,6 +17,7 @@ REPEAT = 0.35
 _CHECKED_FOR_REPEATS = 120
 _COMPARED = 1500
 _PREFERRED = 1.5
+_TURNS_THAT_HALVE = 3
 _QUIET_SHARE = 4  # one place in so many
 
 
@@ -69,6 +71,12 @@ def rank(topics: Sequence[Coverage], reader: Reader) -> list[Pick]:
             score *= factor.times
         return topic.topic_id not in reader.followed, -score, -topic.topic_id
 
+    turns: Counter[int] = Counter()
+    for topic in sorted(topics, key=place):
+        feed, *others = {report.subscription_id for report in topic.reports}
+        if not others:
+            factors[topic.topic_id].append(_turn(turns[feed]))
+            turns[feed] += 1
     ordered = sorted(topics, key=place)
     for topic_id, above in find_repeats(ordered[:_COMPARED], _CHECKED_FOR_REPEATS).items():
         factors[topic_id].append(Factor(REPEAT, f"Lower: it is much like “{above.stories()[0][0].title}”."))
@@ -97,6 +105,12 @@ def _factors(topic: Coverage, reader: Reader, age: int, half_life: float) -> lis
     if any(report.subscription_id in reader.preferred_feeds for report in topic.reports):
         factors.append(Factor(_PREFERRED, "Higher: a feed that you prefer carries it."))
     return factors + reader.taste.get(topic.topic_id, [])
+
+
+def _turn(earlier: int) -> Factor:
+    """Feeds take turns with what only they carry, so that a busy one cannot fill the briefing."""
+    reason = "Lower: its feed has other topics above." if earlier else ""
+    return Factor(1 / (1 + earlier / _TURNS_THAT_HALVE), reason)
 
 
 def _pick(topic: Coverage, reader: Reader, factors: list[Factor]) -> Pick:

@@ -63,6 +63,12 @@ def test_a_topic_much_like_one_above_gives_way():
     assert "much like “Earthquake strikes" in picks[2].reasons[-1]
 
 
+def test_a_busy_feed_takes_turns_with_the_others():
+    flood = [report(topic, 1, hour=10) for topic in range(100, 140)]
+
+    assert ids(ranked([*flood, report(1, 2, hour=1), report(2, 3)]))[:4] == [139, 1, 2, 138]
+
+
 def test_quiet_feeds_get_a_place_each_within_the_length():
     news = [each for topic in range(100, 140) for each in carried(topic, range(3))]
     posts = [report(1, 51, hour=3), report(2, 51, hour=2), report(3, 52, hour=1), report(4, 53)]
