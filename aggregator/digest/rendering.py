@@ -72,9 +72,9 @@ def confirmation_message(sender: Sender, letter: Letter) -> bytes:
 
 
 def _subject(letter: Letter, edition: Edition) -> str:
-    stories = edition.stories
-    headline = wording.clip(stories[0].lead.title, 90) if stories else "Nothing new"
-    more = f" (and {len(stories) - 1} more)" if len(stories) > 1 else ""
+    topics = edition.topics
+    headline = wording.clip(topics[0].row.lead.title, 90) if topics else "Nothing new"
+    more = f" (and {len(topics) - 1} more)" if len(topics) > 1 else ""
     # A mail program would decode "=?…?=", and with it any line break inside.
     return f"{'Test digest' if letter.is_test else 'Digest'}: {headline}{more}".replace("=?", "= ?")
 
@@ -109,7 +109,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["MAX_SOURCES"] = wording.MAX_SOURCES
-    for helper in (wording.clip, wording.extract, wording.feed_name, wording.link_of, wording.sources):
+    templates.globals.update(MAX_SOURCES=wording.MAX_SOURCES, MAX_SOURCES_ASIDE=wording.MAX_SOURCES_ASIDE)
+    for helper in (wording.clip, wording.feed_name, wording.link_of, wording.sources):
         templates.filters[helper.__name__] = helper
     return templates

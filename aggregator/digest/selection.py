@@ -1,57 +1,86 @@
-"""Which stories go in a digest, and in what order."""
+"""Which topics and stories go in a digest. Their order and their rows are the briefing's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import chain, zip_longest
-from typing import NamedTuple, Self
+from itertools import zip_longest
+from typing import NamedTuple, Self, TypeVar
 
+from aggregator.briefing.composing import MOST_REPORTS, rank_stories
+from aggregator.briefing.ranking import select
+from aggregator.briefing.rows import Row, load_rows
 from aggregator.errors import InputError
 from aggregator.reading.scopes import in_folders, seen_from
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.health import Condition, feed_health
 from aggregator.store.feeds.subscriptions import list_subscriptions
-from aggregator.store.outputs.digest_memory import unsent_story_ids
+from aggregator.store.outputs.digest_memory import in_topics_sent_before, unsent_story_ids
 from aggregator.store.outputs.digests import NO_FOLDER, Digest
 from aggregator.store.outputs.new_entries import grouped_up_to
 from aggregator.store.reading.stories import Story, load_stories
+from aggregator.values.briefing import Pick
 
-MAX_TOP_STORIES = 8
-_MAX_RANKED = 3000  # the latest; any others are only counted
+_MOST_TOP_TOPICS = 10
+_TOP_SHARE, _DEVELOPMENTS_SHARE = 3, 4  # one place in so many
+_MOST_DEVELOPMENTS = 3  # of one topic, while other topics wait
 _FAILURES_WORTH_TELLING = 3
+_T = TypeVar("_T")
 
 
-class Filed(NamedTuple):
+class Topic(NamedTuple):
+    row: Row  # whose other stories are those that the mail names
     folder: str  # empty for feeds in none
-    story: Story
+    is_top: bool
+    was_sent: bool  # an earlier digest had some other story of it
+
+    @property
+    def stories(self) -> list[Story]:
+        return [self.row.story, *self.row.others]
+
+    @property
+    def unnamed(self) -> int:
+        return len(self.row.pick.story_ids) - len(self.stories)
 
 
 @dataclass(frozen=True, slots=True)
 class Edition:
-    top: list[Story]
-    rest: list[Filed]  # the most deserving first
-    left_out: int
+    topics: list[Topic]  # the most deserving first
+    unsent: int  # stories, whether they fitted or not
     failing_feeds: list[str]
     up_to: int  # the last entry that it accounts for
 
     @property
     def stories(self) -> list[Story]:
-        return self.top + [each.story for each in self.rest]
+        return [story for topic in self.topics for story in topic.stories]
 
     @property
-    def sections(self) -> list[tuple[str, list[Story]]]:
+    def left_out(self) -> int:
+        return self.unsent - len(self.stories)
+
+    @property
+    def top(self) -> list[Topic]:
+        return [topic for topic in self.topics if topic.is_top]
+
+    @property
+    def sections(self) -> list[tuple[str, list[Topic]]]:
         """The rest, by folder, with the feeds in none last."""
-        names = sorted(
-            {each.folder for each in self.rest}, key=lambda name: (not name, name.casefold(), name)
-        )
-        return [(name, [each.story for each in self.rest if each.folder == name]) for name in names]
+        rest = [topic for topic in self.topics if not topic.is_top]
+        names = sorted({each.folder for each in rest}, key=lambda name: (not name, name.casefold(), name))
+        return [(name, [each for each in rest if each.folder == name]) for name in names]
 
     def cut_to(self, length: int) -> Self:
-        top = self.top[:length]
-        rest = self.rest[: length - len(top)]
-        dropped = len(self.stories) - len(top) - len(rest)
-        return replace(self, top=top, rest=rest, left_out=self.left_out + dropped)
+        """To so many stories. A top topic's main developments come before the last topics."""
+        developments = sorted(
+            _in_turn(topic.row.others[:_MOST_DEVELOPMENTS] for topic in self.top),
+            key=lambda story: -story.independent_sources,
+        )[: length // _DEVELOPMENTS_SHARE]
+        chosen = select([topic.row.pick for topic in self.topics], length - len(developments)).shown
+        by_id = {topic.row.pick.topic_id: topic for topic in self.topics}
+        topics = [by_id[pick.topic_id] for pick in chosen]
+        others = dict.fromkeys(each.id for each in developments + _in_turn(t.row.others for t in topics))
+        named = set(list(others)[: length - len(topics)])
+        return replace(self, topics=[_naming(topic, named) for topic in topics])
 
 
 def select_edition(db: Connection, digest: Digest, now: datetime) -> Edition:
@@ -64,54 +93,41 @@ def select_edition(db: Connection, digest: Digest, now: datetime) -> Edition:
     if plan.folder_ids and not feeds:
         raise InputError("The folders that the digest is limited to are gone. Choose others in its settings.")
     chosen = {each.folder_id or NO_FOLDER: each.folder or "" for each in feeds}
+    scope = in_folders(chosen)
     up_to = max(grouped_up_to(db, user_id, now), digest.seen_up_to)
     story_ids = unsent_story_ids(db, user_id, digest.seen_up_to, up_to, list(chosen))
-    stories = load_stories(db, user_id, story_ids[:_MAX_RANKED])
-    if plan.folder_ids:
-        stories = sorted(seen_from(in_folders(chosen), stories), key=lambda story: story.at, reverse=True)
+    stories = seen_from(scope, load_stories(db, user_id, story_ids[:MOST_REPORTS]))
+    folders = {story.id: chosen[story.lead.folder_id or NO_FOLDER] for story in stories}
 
-    def folder_of(story: Story) -> str:
-        keys = (entry.folder_id or NO_FOLDER for entry in story.entries)
-        return next((chosen[key] for key in keys if key in chosen), "")
+    ranked = rank_stories(db, user_id, stories)
+    notable = [pick for pick in ranked if pick.outlets > 1 or pick.followed]
+    top = {pick.topic_id: pick for pick in notable[: min(_MOST_TOP_TOPICS, plan.length // _TOP_SHARE or 1)]}
+    rest = _folders_in_turn((pick for pick in ranked if pick.topic_id not in top), folders)
+    rows = load_rows(db, user_id, select([*top.values(), *rest], plan.length).shown, scope)
 
-    notable = [story for story in stories if story.independent_sources > 1 or _preferred_feed(story)]
-    top = _ranked(notable)[: min(MAX_TOP_STORIES, plan.length // 4 + 1)]
-    leading = {story.id for story in top}
-    by_folder = _grouped((story for story in stories if story.id not in leading), folder_of)
-    rest = [Filed(folder_of(story), story) for story in _in_turn(map(_ranked, by_folder))]
+    sent = in_topics_sent_before(db, [row.story.id for row in rows])
+    topics = [
+        Topic(row, folders[row.pick.story_ids[0]], row.pick.topic_id in top, row.pick.topic_id in sent)
+        for row in rows
+    ]
     failing = _failing_feeds(db, user_id, {each.id for each in feeds}, now)
-    whole = Edition(top, rest, len(story_ids) - len(stories), failing, up_to)
-    return whole.cut_to(plan.length)
+    return Edition(topics, len(story_ids), failing, up_to).cut_to(plan.length)
 
 
-def _ranked(stories: Sequence[Story]) -> list[Story]:
-    """By independent sources, with every third place kept for the preferred feeds in turn."""
-    # Among equals, each feed's latest comes before any feed's second: a busy one cannot fill the list.
-    fair = _in_turn(_grouped(stories, lambda story: story.lead.subscription_id))
-    widest = sorted(fair, key=lambda story: -story.independent_sources)
-    preferred = _in_turn(_grouped(filter(_preferred_feed, widest), _preferred_feed))
-    queues = {False: iter(widest), True: iter(preferred)}
-    ranked: dict[int, Story] = {}
-    while len(ranked) < len(widest):
-        waiting = chain(queues[len(ranked) % 3 == 2], queues[False])
-        story = next(story for story in waiting if story.id not in ranked)
-        ranked[story.id] = story
-    return list(ranked.values())
+def _naming(topic: Topic, story_ids: Collection[int]) -> Topic:
+    others = [story for story in topic.row.others if story.id in story_ids]
+    return topic._replace(row=replace(topic.row, others=others))
 
 
-def _preferred_feed(story: Story) -> int | None:
-    return next((entry.subscription_id for entry in story.entries if entry.preferred), None)
+def _folders_in_turn(picks: Iterable[Pick], folder_of_story: Mapping[int, str]) -> list[Pick]:
+    by_folder = defaultdict(list)
+    for pick in picks:
+        by_folder[folder_of_story[pick.story_ids[0]]].append(pick)
+    return _in_turn(by_folder.values())
 
 
-def _grouped(stories: Iterable[Story], key: Callable[[Story], Hashable]) -> list[list[Story]]:
-    groups = defaultdict(list)
-    for story in stories:
-        groups[key(story)].append(story)
-    return list(groups.values())
-
-
-def _in_turn(groups: Iterable[list[Story]]) -> list[Story]:
-    return [story for turn in zip_longest(*groups) for story in turn if story]
+def _in_turn(groups: Iterable[Sequence[_T]]) -> list[_T]:
+    return [each for turn in zip_longest(*groups) for each in turn if each is not None]
 
 
 def _failing_feeds(db: Connection, user_id: int, among: Collection[int], now: datetime) -> list[str]:

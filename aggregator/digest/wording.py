@@ -1,14 +1,14 @@
 """Text from feeds, made short and safe enough for a mail."""
 
 import re
-from itertools import filterfalse
 from typing import NamedTuple
 
+from aggregator.briefing.rows import Thread
 from aggregator.reading.source_names import public_name, short_source
-from aggregator.store.items.summaries import is_stand_in
 from aggregator.store.reading.stories import Entry, Story
 
 MAX_SOURCES = 25
+MAX_SOURCES_ASIDE = 4  # for a story that is listed under another
 _MAX_URL_LENGTH = 1000
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -27,8 +27,8 @@ def clip(text: str, length: int) -> str:
     return (words if len(words) > length // 2 else line[: length - 1]).rstrip(" ,;:.-–—|") + "…"
 
 
-def link_of(entry: Entry) -> str:
-    url = _CONTROL.sub("", entry.url).replace(" ", "%20")
+def link_of(target: Entry | Thread) -> str:
+    url = _CONTROL.sub("", target.url).replace(" ", "%20")
     return (
         url
         if url.lower().startswith(("http://", "https://")) and len(url.encode()) <= _MAX_URL_LENGTH
@@ -36,16 +36,10 @@ def link_of(entry: Entry) -> str:
     )
 
 
-def extract(story: Story, length: int) -> str:
-    """The first summary that says more than its headline."""
-    summaries = (entry.summary for entry in story.entries if entry.summary.strip() not in entry.title)
-    return clip(next(filterfalse(is_stand_in, summaries), ""), length)
-
-
-def sources(story: Story) -> list[Source]:
+def sources(story: Story, lead: Entry) -> list[Source]:
     """One for each feed, the lead's first."""
     first: dict[int, Entry] = {}
-    for entry in story.entries:
+    for entry in (lead, *story.entries):
         first.setdefault(entry.subscription_id, entry)
     return [Source(clip(short_source(entry), 40), link_of(entry)) for entry in first.values()]
 

@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 
 from aggregator.digest.selection import select_edition
-from aggregator.digest.wording import extract
 from aggregator.library.editing import change_subscription
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.feeds.subscriptions import get_subscription
@@ -34,6 +33,10 @@ def titles(stories):
     return [story.lead.title for story in stories]
 
 
+def leads(topics):
+    return [topic.row.lead.title for topic in topics]
+
+
 def test_widest_stories_lead_and_one_outlet_counts_once(make, alice, select):
     papers = [make.feed(alice) for _ in range(3)]
     make.story(alice, *(make.item(paper, "Three") for paper in papers))
@@ -42,13 +45,27 @@ def test_widest_stories_lead_and_one_outlet_counts_once(make, alice, select):
 
     edition = select()
 
-    assert titles(edition.top) == ["Three", "Two"]
+    assert leads(edition.top) == ["Three", "Two"]
     assert titles(edition.stories) == ["Three", "Two", "Repeated"]
+
+
+def test_topic_of_many_lone_stories_leads_and_its_stories_count_towards_the_length(make, alice, select):
+    papers = [make.feed(alice) for _ in range(6)]
+    make.topic(alice, *(make.item(paper, "Quake") for paper in papers))
+    for name in "ABCDEFGH":
+        make.story(alice, *(make.item(paper, name) for paper in papers[:2]))
+
+    short, long = select(length=8), select(length=20)
+
+    assert (titles(short.top[0].stories), short.top[0].unnamed) == (["Quake"] * 3, 3)
+    assert (len(short.topics), len(short.stories), short.left_out) == (6, 8, 6)
+    assert (len(long.topics), len(long.stories), long.left_out) == (9, 14, 0)
 
 
 def test_preferred_blog_is_not_drowned(make, database, alice, select):
     papers, blog = [make.feed(alice) for _ in range(2)], make.feed(alice)
-    make.item(blog, "My allotment")
+    for _ in range(11):
+        make.item(blog, "My allotment")
     for _ in range(12):
         make.story(alice, *(make.item(paper) for paper in papers))
     assert "My allotment" not in titles(select(length=10).stories)
@@ -56,7 +73,7 @@ def test_preferred_blog_is_not_drowned(make, database, alice, select):
     with database.write() as db:
         change_subscription(db, alice.id, blog.id, NOON, preferred=True)
 
-    assert titles(select(length=10).top)[2] == "My allotment"
+    assert "My allotment" in titles(select(length=10).stories)
 
 
 def test_busy_feed_or_folder_cannot_fill_the_digest(make, alice, select):
@@ -69,7 +86,7 @@ def test_busy_feed_or_folder_cannot_fill_the_digest(make, alice, select):
 
     edition = select(length=5)
 
-    assert [(name, titles(stories)) for name, stories in edition.sections] == [
+    assert [(name, leads(topics)) for name, topics in edition.sections] == [
         ("Arts", ["Quiet folder"]),
         ("News", ["Wire", "Quiet paper", "Wire"]),
         ("", ["No folder"]),
@@ -86,6 +103,16 @@ def test_only_chosen_folders_are_drawn_on(make, database, alice, select):
 
     assert titles(select(folder_ids=[folder_id]).stories) == ["Opera"]
     assert titles(select(folder_ids=[0]).stories) == ["Loose"]
+
+
+def test_topic_shows_no_trace_of_its_stories_in_other_folders(make, alice, select):
+    inside, secret = make.feed(alice), make.feed(alice, folder="Paid")
+    make.topic(alice, make.item(secret, "Secret", "Long. " * 99), make.item(inside, "Open"))
+
+    edition = select(folder_ids=[0])
+
+    assert (edition.topics[0].unnamed, edition.topics[0].row.pick.outlets, edition.unsent) == (0, 1, 1)
+    assert "Secret" not in repr(edition)
 
 
 def test_read_and_muted_stories_stay_out_even_when_they_resurface(make, database, alice, select):
@@ -116,4 +143,4 @@ def test_extract_passes_over_what_only_stands_in_for_a_summary(make, alice, sele
     texts = ["Comments", "Article URL: https://example.org/a Points: 9", "Bridge opens", "Cars may cross."]
     make.story(alice, *(make.item(make.feed(alice), "Bridge opens", text) for text in texts))
 
-    assert extract(select().stories[0], 100) == "Cars may cross."
+    assert select().topics[0].row.extract == "Cars may cross."

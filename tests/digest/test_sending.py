@@ -73,6 +73,32 @@ def test_digest_has_both_parts_and_a_link_to_each_source(alice, make, mailbox):
     assert not alice.has_read(reports[0])
 
 
+def test_topic_that_was_sent_comes_back_only_with_what_is_new(alice, make, mailbox):
+    earlier = [make.item(alice.feed, title) for title in ("Quake strikes", "Toll rises")]
+    make.topic(alice.user, *earlier)
+    alice.send()
+    make.topic(alice.user, *earlier, make.item(alice.feed, "Aid arrives"))
+    alice.send()
+
+    for kind in ("plain", "html"):
+        first, second = (text_of(message, kind) for message in mailbox.accepted)
+        assert "Quake strikes" in first and "Toll rises" in first and "earlier digest" not in first
+        assert "Aid arrives" in second and "New since an earlier digest" in second
+        assert "Quake" not in second and "Toll" not in second
+
+
+def test_only_the_named_stories_of_a_topic_are_marked_read(alice, make, mailbox):
+    alice.plan(length=5, mark_read=True)
+    stories = {make.item(alice.feed, f"Quake {name}"): name for name in "ABCDEFG"}
+    topic = make.topic(alice.user, *stories)
+
+    alice.send()
+
+    text = text_of(mailbox.accepted[0])
+    assert f"2 more in this topic: http://127.0.0.1:8080/topics/{topic}" in text
+    assert all(alice.has_read(key) == (f"Quake {name}" in text) for key, name in stories.items())
+
+
 def test_late_report_or_merge_never_sends_a_story_again(alice, make, database):
     alice.plan(length=1)
     other = make.feed(alice.user)

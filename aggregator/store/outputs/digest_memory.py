@@ -37,6 +37,14 @@ def unsent_story_ids(
     return list(db.scalars(query.distinct().order_by(entries.c.story_at.desc(), entries.c.story_id.desc())))
 
 
+def in_topics_sent_before(db: Connection, story_ids: Collection[int]) -> set[int]:
+    """The topics of these stories that have a story which was sent."""
+    was_sent = exists().where(
+        _MEMBER.c.topic_id == entries.c.topic_id, digest_entries.c.entry_id == _MEMBER.c.id
+    )
+    return set(db.scalars(select(entries.c.topic_id).where(entries.c.id.in_(story_ids), was_sent)))
+
+
 def remember_sent(db: Connection, user_id: int, entry_ids: Iterable[int], after: int, up_to: int) -> None:
     """Also remembers the span's late reports of earlier stories, which may outlive the entries sent."""
     _remember(db, _arrived(user_id, after, up_to) & _STORY_WAS_SENT)
