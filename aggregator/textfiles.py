@@ -8,14 +8,14 @@ from aggregator.errors import InputError
 from aggregator.lazy import lazy
 
 if TYPE_CHECKING:
+    import webencodings
     from bs4 import dammit
-else:  # it is slow to import, and most commands decode nothing
+else:  # slow to import, and most commands decode nothing
+    webencodings = lazy("webencodings")
     dammit = lazy("bs4.dammit")
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""")
-_DEFAULT_LABELS = ("utf-8", "iso-8859-1", "us-ascii")  # servers and templates say these of anything
-# Publishers name the old standard and write in its superset, as browsers allow.
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc-kr": "cp949"}
+_SAID_OF_ANYTHING = ("utf-8", "cp1252")  # by servers and templates; on the web Latin-1 means the second
 
 
 def read_file(path: Path, max_megabytes: int) -> bytes:
@@ -32,10 +32,16 @@ def read_file(path: Path, max_megabytes: int) -> bytes:
 
 def decode_text(data: bytes, content_type: str = "") -> str:
     """By its byte-order mark, else as UTF-8, else as it or its header says; line ends become LF."""
-    declared = dammit.EncodingDetector.find_declared_encoding(data[:2048], is_html=True)
-    named = (declared or "utf-8", *_CHARSET.findall(content_type.lower()))
-    labels = [_SUPERSETS.get(name, name) for name in named if name not in _DEFAULT_LABELS]
-    # Left to guess among the Latin encodings, the library takes Western text for Central European.
-    encodings = ["utf-8", *(labels or ["windows-1252", "latin-1"])]
+    declared = dammit.EncodingDetector.find_declared_encoding(data[:2048], is_html=True) or "utf-8"
+    named = map(_as_browsers_read, (declared, *_CHARSET.findall(content_type.lower())))
+    legacy = [name for name in named if name not in _SAID_OF_ANYTHING]
+    # ISO-2022-JP would pass for UTF-8. Left to guess, the library takes Western text for Central European.
+    encodings = ["iso-2022-jp", "utf-8", *(legacy or ["cp1252", "latin-1"])]
     text = dammit.UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if text and "\r" in text else text or ""
+
+
+def _as_browsers_read(label: str) -> str:
+    """Publishers name an old standard and write in its superset."""
+    known = webencodings.lookup(label)
+    return known.codec_info.name.replace("gbk", "gb18030") if known else label

@@ -26,6 +26,12 @@ RUSSIAN = "Новая пекарня открылась на центральн�
         ("Żółta łódź", "iso-8859-2", "iso-8859-2", ""),
         ("镕炉与𠮷野", "gb18030", "GB2312", ""),
         ("①番線の電車", "cp932", "", "x-sjis"),
+        ("①番線の電車", "cp932", "Windows-31J", ""),
+        ("電車です", "iso2022_jp", "ISO-2022-JP", ""),
+        ("ข่าววันนี้ “ดี”", "cp874", "windows-874", ""),
+        ("שלום עולם", "iso8859-8", "iso-8859-8-i", ""),
+        (RUSSIAN, "mac-cyrillic", "x-mac-cyrillic", ""),
+        ("„Spaß“ und Fuß…", "cp1252", "", ""),
         ("똠방각하 소식", "cp949", "euc-kr", ""),
     ],
 )
@@ -40,6 +46,15 @@ def test_one_pasted_windows_byte_does_not_spoil_utf8():
     body = rss("<title>“Crème brûlée”: it@s easy</title>").encode().replace(b"@", b"\x92")
 
     assert only_item(body).title == "“Crème brûlée”: it’s easy"
+
+
+@pytest.mark.parametrize("title", [RUSSIAN, "電車です", "Żółta łódź", "שלום עולם", "Hi 😀"])
+def test_a_stray_byte_leaves_the_other_fields_alone(title):
+    body = rss(f"<title>{title}</title><author>Ren@</author>").encode()
+
+    item = only_item(body.replace(b"@", b"\xe9"))
+
+    assert (item.title, item.author) == (title, "René")
 
 
 def test_a_page_outranks_its_servers_default_label():
