@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from aggregator.lazy import lazy
 
@@ -19,6 +20,17 @@ _ASIDES = re.compile(r"^[^\W\d]+\.?, ?| \(.*\)$")  # a weekday may be another la
 _ALL_DIGITS = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 # Trying all of dateparser's 200 languages takes seconds.
 _LANGUAGES = "en fr de es it pt nl pl cs ru uk tr el fi sv da nb ro hu id vi zh ja ko"
+# Zones whose offset depends on the season, which dateparser does not know or takes for winter's.
+_REGION = re.compile(
+    r" ([A-Z][a-z]+/[A-Z][\w/-]+|[ECMP]T|(?:Eastern|Central|Mountain|Pacific)(?: Standard| Daylight)? Time)$"
+)
+_US_ZONES = {
+    "E": "America/New_York",
+    "C": "America/Chicago",
+    "M": "America/Denver",
+    "P": "America/Los_Angeles",
+}
+_UNKNOWN_ZONE = re.compile(r"(?<=:\d\d) (?![AP]M$)[A-Z]{2,5}$")
 _MOST_MISSES = 20
 
 
@@ -33,11 +45,18 @@ class DateReader:
         if not text:
             return None
         text = " ".join(text.split())[:100]
-        with suppress(ValueError, OverflowError):
-            moment = _standard(text) or self._written(text)
+        with suppress(ValueError, OverflowError, ZoneInfoNotFoundError):
+            moment = _standard(text) or self._in_named_zone(text)
             if moment and moment.year > 1970:
                 return moment.replace(tzinfo=moment.tzinfo or UTC, microsecond=0).astimezone(UTC)
         return None
+
+    def _in_named_zone(self, text: str) -> datetime | None:
+        if region := _REGION.search(text):
+            clock, name = text[: region.start()], region[1]
+            local = _standard(clock) or self._written(clock)
+            return local and local.replace(tzinfo=ZoneInfo(name if "/" in name else _US_ZONES[name[0]]))
+        return self._written(text) or _standard(_UNKNOWN_ZONE.sub("", text))
 
     def _written(self, text: str) -> datetime | None:
         if self._misses >= _MOST_MISSES or not re.search("[1-9]", text):
