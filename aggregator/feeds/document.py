@@ -21,6 +21,7 @@ class RawText:
     value: str = ""
     is_html: bool = True
     base: str = ""  # the xml:base in force
+    base64_type: str = ""  # the media type of what `value` encodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class RawMedia:
     length: str = ""
     medium: str = ""
     width: str = ""
+    description: str = ""
 
 
 @dataclass(slots=True)
@@ -39,12 +41,15 @@ class RawItem:
     guid: str = ""
     guid_is_link: bool = False
     authors: list[str] = field(default_factory=list)
+    feed_authors: list[str] = field(default_factory=list)  # in Atom, they stand for an entry that names none
+    categories: list[str] = field(default_factory=list)
     source: str = ""  # the publisher, in a feed that collects from many
     published: str = ""
     updated: str = ""
     comments: str = ""
     bodies: list[RawText] = field(default_factory=list)  # the likeliest to be the article first
     caption: str = ""
+    media_title: str = ""
     enclosures: list[RawMedia] = field(default_factory=list)
     media: list[RawMedia] = field(default_factory=list)
     thumbnail: str = ""
@@ -60,3 +65,12 @@ class RawFeed:
     update_period: str = ""
     update_frequency: str = ""
     items: list[RawItem] = field(default_factory=list)
+
+
+def is_html_type(atom_type: str) -> bool:
+    """CDATA is no type, but those who write it mean HTML."""
+    return "html" in atom_type or atom_type in ("cdata", "escaped")
+
+
+def is_file_type(atom_type: str) -> bool:
+    return "/" in atom_type and not any(word in atom_type for word in ("text/", "xml", "html"))

@@ -6,6 +6,8 @@ from aggregator.errors import FeedError
 from aggregator.feeds.characters import resolve_references
 
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<((?:\w{1,20}:)?(?:rss|feed|rdf)|channel)(?=[\s>/])", re.I | re.S)
+# The prefix of the format's own elements, whatever namespace it stands for.
+_PREFIXED = re.compile(r"(?:\A<(?=\w+:(?:rss|feed)[\s>])|<(?=\w+:channel[\s>]))(\w{1,20}):")
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|h1|p|div|script)[\s>]", re.I)
 _ENTITY = re.compile(r"""<!ENTITY\s+[\w.-]+\s+(?:"[^"]*"|'[^']*')\s*>""")
 
@@ -23,8 +25,11 @@ def feed_markup(text: str) -> tuple[str, str]:
         if "<html" in prolog.lower():
             raise _not_a_feed(text)
         raise FeedError("The feed is cut off before its end.")
+    markup = f"{markup[:end]}</{root[1]}>"
+    if prefixed := _PREFIXED.search(markup, 0, 4096):
+        markup = re.sub(rf"<(/?){prefixed[1]}:", r"<\1", markup)
     entities = "".join(_ENTITY.findall(prolog))
-    return f"{markup[:end]}</{root[1]}>", entities and f"<!DOCTYPE feed [{entities}]>"
+    return markup, entities and f"<!DOCTYPE feed [{entities}]>"
 
 
 def _last_end_tag(markup: str, name: str) -> int:

@@ -3,13 +3,13 @@
 import mimetypes
 import re
 
-from aggregator.feeds.bodies import article
+from aggregator.feeds.bodies import article, with_pictures
 from aggregator.feeds.characters import without_controls
-from aggregator.feeds.content import content_links, lead_image
+from aggregator.feeds.content import content_links, is_icon_address, lead_image
 from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.limits import MAX_ENCLOSURES, MAX_URL_LENGTH
-from aggregator.feeds.titles import byline, excerpt_title, plain_title
+from aggregator.feeds.titles import byline, category_names, excerpt_title, plain_title
 from aggregator.feeds.urls import absolute_url, clean_url
 from aggregator.values import Enclosure, FeedItem, Written
 
@@ -34,6 +34,11 @@ def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | Non
     enclosures: dict[str, Enclosure] = {}
     for each in attached:
         enclosures.setdefault(each.url, each)
+    if len(pictures) > 1:
+        content = with_pictures(content, _gallery(raw, base_url, is_post=not title))
+    # With words of its own, a post's media titles are its pictures' file names.
+    if raw.media_title and not title and not (text and pictures):
+        title = plain_title(RawText(raw.media_title))
     if not (title or url or content or enclosures):
         return None
     return FeedItem(
@@ -44,7 +49,7 @@ def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | Non
         or "Untitled",
         url=url,
         guid=guid,
-        author=byline(raw.authors) or source,
+        author=byline(raw.authors) or source or byline(raw.feed_authors),
         content=content,
         text=text,
         published=dates.read(raw.published) or dates.read(raw.updated),
@@ -54,8 +59,23 @@ def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | Non
         else absolute_url(raw.thumbnail, base_url) or lead_image(content),
         comments_url=clean_url(raw.comments, base_url) if "/" in raw.comments else "",
         links=content_links(content),
+        categories=category_names(raw.categories),
         written=_as_written(raw),
     )
+
+
+def _gallery(raw: RawItem, base_url: str, is_post: bool) -> dict[str, str]:
+    """Descriptions by address. An article's pictures are different ones only if described differently."""
+    found = {
+        url: plain_title(RawText(each.description))
+        for each in (raw.media or raw.enclosures)[:MAX_ENCLOSURES]
+        if (url := absolute_url(each.url, base_url)) and _media_type(each, url).startswith("image/")
+        if not is_icon_address(url)
+    }
+    widths = {each.width for each in raw.media}
+    are_sizes = len(widths) == len(raw.media) > 1
+    are_described = len(set(found.values()) - {""}) == len(found)
+    return found if len(found) > 1 and (are_described or (is_post and not are_sizes)) else {}
 
 
 def _as_written(raw: RawItem) -> Written:
@@ -69,11 +89,18 @@ def _enclosures(found: list[RawMedia], base_url: str) -> list[Enclosure]:
     return [
         Enclosure(url, _media_type(each, url), _number(each.length))
         for each in found[:MAX_ENCLOSURES]
-        if (url := absolute_url(each.url, base_url))
+        if (url := absolute_url(each.url, base_url) or _magnet(each.url))
     ]
 
 
+def _magnet(address: str) -> str:
+    link = without_controls(address).strip().replace(" ", "%20")
+    return link if link.startswith("magnet:?") and len(link) <= MAX_URL_LENGTH else ""
+
+
 def _media_type(media: RawMedia, url: str) -> str:
+    if url.startswith("magnet:"):
+        return "application/x-bittorrent"  # whatever it leads to, no player can open it
     stated = _MEDIA_TYPE.match(media.type.strip().lower())
     if stated and stated[0] != "application/octet-stream":
         return stated[0]

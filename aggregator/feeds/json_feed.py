@@ -39,6 +39,7 @@ def _item(item: _Object, feed_authors: list[str]) -> RawItem:
         guid=_text(item, "id"),
         guid_is_link=True,
         authors=_authors(item) or feed_authors,
+        categories=[each for each in _listed(item, "tags") if isinstance(each, str)],
         published=_text(item, "date_published"),
         updated=_text(item, "date_modified"),
         bodies=[body if body.value else RawText(_text(item, "content_text", "summary"), is_html=False)],
@@ -58,8 +59,12 @@ def _text(fields: _Object, *names: str) -> str:
 
 
 def _objects(fields: _Object, name: str) -> list[_Object]:
+    return [each for each in _listed(fields, name) if isinstance(each, dict)]
+
+
+def _listed(fields: _Object, name: str) -> list[Any]:
     value = fields.get(name)
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+    return value if isinstance(value, list) else [value]
 
 
 def _authors(fields: _Object) -> list[str]:

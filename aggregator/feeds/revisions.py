@@ -11,11 +11,11 @@ import nh3
 
 from aggregator.feeds.characters import mend_text
 from aggregator.feeds.identity import digest
+from aggregator.feeds.markup.allowed import DROPPED_WHOLE
 from aggregator.feeds.markup.html_cost import affordable
 from aggregator.values import FeedItem
 
-_UNREAD = {"script", "style", "title", "template", "svg", "select", "textarea", "annotation", "noembed"}
-_links_and_text = nh3.Cleaner(tags={"a"}, clean_content_tags=_UNREAD | {"iframe"}, link_rel=None).clean
+_links_and_text = nh3.Cleaner(tags={"a"}, clean_content_tags=DROPPED_WHOLE | {"iframe"}, link_rel=None).clean
 _NOT_A_CONTAINER = re.compile(r"</?noscript\b[^<>]*>|<iframe\b[^<>]*/>", re.I)
 # Any tag, and the link that stands for an embed: its words are not the publisher's.
 _MARKUP = re.compile(r"<a [^<>]*>[^<>]* \([\w.:-]+\)</a>|<[^<>]*>")

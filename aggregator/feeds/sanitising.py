@@ -1,4 +1,4 @@
-"""Other people's HTML, made safe to show and complete without its site's scripts.
+"""Other people's HTML, made safe to show and complete without its site's scripts and styles.
 
 nh3 runs twice. The first pass gives regular markup, in which tags can be found and rewritten
 with a pattern; the second has the last word on what is safe.
@@ -10,78 +10,65 @@ from html import escape, unescape
 import nh3
 
 from aggregator.feeds.characters import without_controls
-from aggregator.feeds.markup import media_tags
+from aggregator.feeds.markup import anchors, drawings, embeds, formulas, listings, media_tags, styles, tree
+from aggregator.feeds.markup.allowed import ATTRIBUTES, DROPPED_WHOLE, OTHER_SCHEMES, TAGS, names
 from aggregator.feeds.markup.html_cost import affordable
 from aggregator.feeds.urls import absolute_url, clean_url
 
-_TAGS = set(
-    re.findall(
-        r"\w+",
-        """a abbr article aside audio b bdi bdo blockquote br caption cite code col colgroup dd del details
-        dfn div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i img ins kbd li mark ol p
-        picture pre q rp rt ruby s samp section small source strike strong sub summary sup table tbody td
-        tfoot th thead time tr track u ul var video wbr""",
-    )
-)
-_DROPPED_WHOLE = {
-    "script",
-    "style",
-    "title",
-    "template",
-    "svg",
-    "select",
-    "textarea",
-    "annotation",
-    "noembed",
-}
-_ATTRIBUTES = {
-    "*": {"dir", "lang", "title"},
-    "a": {"href"},
-    "audio": {"src", "controls", "preload"},
-    "img": {"src", "srcset", "sizes", "alt", "width", "height"},
-    "ol": {"start", "reversed"},
-    "source": {"src", "srcset", "sizes", "type", "media"},
-    "td": {"colspan", "rowspan"},
-    "th": {"colspan", "rowspan", "scope"},
-    "time": {"datetime"},
-    "track": {"src", "kind", "srclang", "label"},
-    "video": {"src", "poster", "width", "height", "controls", "preload"},
-}
-_OTHER_SCHEMES = ("mailto:", "tel:", "magnet:")
-_SCHEMES = {"http", "https", "data", *(scheme[:-1] for scheme in _OTHER_SCHEMES)}
+# Tags that are not kept, and the nearest that is.
+_STAND_INS = dict.fromkeys(names("address center fieldset form hgroup legend main nav search"), "div")
+_STAND_INS |= dict.fromkeys(names("big button font label mjx-assistive-mml mjx-container"), "span")
+_STAND_INS |= {"dir": "ul", "menu": "ul", "listing": "pre", "tt": "code", "acronym": "abbr"}
+_REPLACED = names("amp-img embed iframe input mfenced object param span") | embeds.CUSTOM_PLAYERS.keys()
+_SCHEMES = {"http", "https", "data", *OTHER_SCHEMES}
 _MOST_GROWTH = 8  # escaping makes one character six; more than that is misnested tags, copied
 
 _NOSCRIPT = re.compile(r"</?noscript\b[^<>]*>", re.I)
 _EMPTY_FRAME = re.compile(r"(<iframe\b[^<>]*)/>", re.I)
-_WITH_ADDRESS = re.compile(r'<(a|img|source|video|audio|track|embed|iframe)((?: [^\s=]+="[^"]*")*)>')
+_REWRITTEN = re.compile(r'<(a|img|source|video|audio|track|embed|iframe|input)((?: [^\s=]+="[^"]*")*)>')
+_WITH_STAND_IN = re.compile(rf"<(/?)({'|'.join(_STAND_INS)})(?=[ >])")
 _ATTRIBUTE = re.compile(r' ([^\s=]+)="([^"]*)"')
+# Most articles need no tree, and are quicker without.
+_NEEDS_TREE = re.compile("|".join(each.SIGNS for each in (embeds, formulas, listings, styles)))
+_HAS_TARGET = re.compile(' (?:id|name)="')
 
 
-def _only_images_inline(tag: str, attribute: str, value: str) -> str | None:
-    if attribute in ("href", "src", "poster") and not value.startswith(
-        ("http://", "https://", *_OTHER_SCHEMES)
-    ):
-        return value if tag == "img" and media_tags.is_inline_image(value) else None
-    return value
+def _only_harmless(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "id":
+        return value if anchors.OWN_ID.fullmatch(value) else None
+    if attribute not in ("href", "src", "poster") or value.startswith(("http://", "https://")):
+        return value
+    if tag == "a":
+        return value if _is_link_off_the_web(value) else None
+    return value if tag == "img" and media_tags.is_inline_image(value) else None
 
 
 _regularise = nh3.Cleaner(
-    tags=_TAGS | {"iframe", "embed"},
-    clean_content_tags=_DROPPED_WHOLE,
-    attributes=_ATTRIBUTES
-    | {"iframe": {"src", "width", "height"}, "embed": {"src"}, "img": _ATTRIBUTES["img"] | {"style"}},
-    generic_attribute_prefixes={"data-"},
+    tags=TAGS | _REPLACED | _STAND_INS.keys(),
+    clean_content_tags=DROPPED_WHOLE,
+    attributes=ATTRIBUTES
+    | dict.fromkeys(embeds.CUSTOM_PLAYERS, embeds.CUSTOM_ATTRIBUTES)
+    | dict.fromkeys(("img", "amp-img", "iframe", "embed"), media_tags.ATTRIBUTES)
+    | {tag: ATTRIBUTES[tag] | media_tags.ATTRIBUTES for tag in ("audio", "video", "track", "source")}
+    | {
+        "*": ATTRIBUTES["*"] | names("aria-hidden class hidden id style"),
+        "a": names("href name data-embed"),
+        "input": names("type checked"),
+        "mfenced": names("open close separators"),
+        "object": names("data type width height"),
+        "param": names("name value"),
+    },
     url_schemes=_SCHEMES,
     link_rel=None,
 ).clean
 _make_safe = nh3.Cleaner(
-    tags=_TAGS,
-    clean_content_tags=_DROPPED_WHOLE | {"iframe"},
-    attributes=_ATTRIBUTES,
-    attribute_filter=_only_images_inline,
+    tags=TAGS,
+    clean_content_tags=DROPPED_WHOLE | {"iframe"},
+    attributes=ATTRIBUTES | {"*": ATTRIBUTES["*"] | {"id"}},
+    attribute_filter=_only_harmless,
+    tag_attribute_values={"a": {"data-embed": embeds.SERVICES}},
     set_tag_attribute_values={"img": {"loading": "lazy"}},
     url_schemes=_SCHEMES,
-    url_relative="deny",
 ).clean
 
 
@@ -90,10 +77,14 @@ def sanitise(html: str, base_url: str) -> str:
         return html.strip()  # most summaries are plain words
     # What a page shows without scripts is what a reader needs, often the only real image.
     html, has_noscript = _NOSCRIPT.subn("", without_controls(html))
-    cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", html))
+    prepared = drawings.with_drawings_as_images(formulas.with_readable_formulas(html))
+    cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", prepared))
     regular = _regularise(cheap or "")
     if cheap is None or len(regular) > _MOST_GROWTH * len(html) + 1000:
         return _words(html)
+    regular = _WITH_STAND_IN.sub(_stand_in, regular.replace("</button>", "</button> "))
+    if _NEEDS_TREE.search(regular) or ("#" in regular and _HAS_TARGET.search(regular)):
+        regular = _repaired(regular, base_url)
     last_image = ""
 
     def rewrite(found: re.Match[str]) -> str:
@@ -101,27 +92,63 @@ def sanitise(html: str, base_url: str) -> str:
         name, attributes = found[1], {key: unescape(value) for key, value in _ATTRIBUTE.findall(found[2])}
         if name == "a":
             return _link(attributes, base_url)
+        if name == "input":
+            return _tick(attributes)
         if name in ("iframe", "embed"):
-            return media_tags.embed_as_link(attributes, base_url) + ("<iframe>" if name == "iframe" else "")
+            return embeds.embed_as_link(attributes, base_url) + ("<iframe>" if name == "iframe" else "")
         attributes = media_tags.with_real_sources(attributes, base_url)
         if name == "img":
             is_twin = has_noscript and attributes["src"] == last_image  # a lazy image, then its fallback
             if is_twin or not media_tags.is_picture(attributes):
                 return ""
             last_image = attributes["src"]
-        elif name in ("audio", "video"):
+            is_drawing = last_image.startswith(drawings.PREFIX)
+            image = drawings.as_picture(attributes) if is_drawing else media_tags.at_text_size(attributes)
+            return image if isinstance(image, str) else _tag(name, image)
+        if name in ("audio", "video"):
             poster = absolute_url(attributes.get("poster", ""), base_url)
             attributes |= {"poster": poster, "controls": "controls", "preload": "none"}
         return _tag(name, attributes)
 
-    safe = _make_safe(_WITH_ADDRESS.sub(rewrite, regular))
+    safe = _make_safe(_REWRITTEN.sub(rewrite, regular))
     return without_controls(safe).strip()
 
 
+def _stand_in(tag: re.Match[str]) -> str:
+    return f"<{tag[1]}{_STAND_INS[tag[2]]}"
+
+
+def _repaired(regular: str, base_url: str) -> str:
+    body = tree.parse(regular)
+    if tree.is_too_tangled(body):
+        return regular
+    anchors.link_within(body, base_url)
+    formulas.tidy_formulas(body)
+    listings.drop_line_numbers(body)
+    styles.drop_hidden(body)
+    embeds.as_common_embeds(body)
+    styles.apply_styles(body)
+    return tree.serialise(body)
+
+
+def _is_link_off_the_web(href: str) -> bool:
+    if href.startswith("#"):
+        return bool(anchors.OWN_ID.fullmatch(href[1:]))
+    scheme, colon, _ = href.partition(":")
+    return bool(colon) and scheme.lower() in OTHER_SCHEMES
+
+
 def _link(attributes: dict[str, str], base_url: str) -> str:
-    href = attributes.get("href", "")
-    href = href if href.startswith(_OTHER_SCHEMES) else clean_url(href, base_url)
-    return _tag("a", {"href": href, "title": attributes.get("title", "")})
+    href = attributes.get("href", "").strip()
+    return _tag("a", attributes | {"href": href if _is_link_off_the_web(href) else clean_url(href, base_url)})
+
+
+def _tick(attributes: dict[str, str]) -> str:
+    if attributes.get("type", "").lower() not in ("checkbox", "radio") or "toggle" in attributes.get(
+        "class", ""
+    ):
+        return ""  # a toggle is how a page opens its side notes
+    return "☑ " if "checked" in attributes else "☐ "
 
 
 def _tag(name: str, attributes: dict[str, str]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from aggregator.feeds.characters import mend_text, resolve_references
 from aggregator.feeds.document import RawText
-from aggregator.feeds.limits import MAX_TITLE_LENGTH
+from aggregator.feeds.limits import MAX_CATEGORIES, MAX_CATEGORY_LENGTH, MAX_TITLE_LENGTH
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:]*)((?:\s[^<>]*)?/?)>")
 _STILL_ESCAPED = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|amp|quot);")
@@ -39,9 +39,19 @@ def byline(authors: list[str]) -> str:
     return ", ".join([name for name in names if "@" not in name[1:]] or names)[:MAX_TITLE_LENGTH]
 
 
+def category_names(written: list[str]) -> tuple[str, ...]:
+    """Each once. An address is a code for programs, as Blogger gives every post."""
+    names: dict[str, str] = {}
+    for each in written[:MAX_CATEGORIES]:
+        name = plain_title(RawText(each))[:MAX_CATEGORY_LENGTH]
+        if name and not name.startswith(("http://", "https://")):
+            names.setdefault(name.casefold(), name)
+    return tuple(names.values())
+
+
 def _author_name(text: str) -> str:
     """RSS asks for "address (Name)"; the name is what a reader wants."""
-    name = plain_title(RawText(text)) if text else ""
+    name = plain_title(RawText(text)).removeprefix("mailto:") if text else ""
     found = re.fullmatch(r"[^\s@]+@\S+ \((.+)\)|(.+) <[^\s@]+@\S+>", name)
     return found[1] or found[2] if found else name
 

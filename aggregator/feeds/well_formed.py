@@ -9,7 +9,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from aggregator.errors import FeedError
-from aggregator.feeds.document import RawFeed, RawItem, RawMedia, RawText
+from aggregator.feeds.document import RawFeed, RawItem, RawMedia, RawText, is_file_type, is_html_type
 from aggregator.feeds.limits import MAX_XML_DEPTH, check_item_count
 from aggregator.feeds.urls import join
 
@@ -83,8 +83,11 @@ def read_well_formed(markup: str) -> RawFeed | None:
     check_item_count(len(entries))
     if not entries and re.search(r"<(?:item|entry)[\s>]", markup):
         return None  # they are somewhere unusual
+    if any(next(entry.iterchildren(entry.tag), None) is not None for entry in entries):
+        return None  # one was closed only after the next
     head = channels[0] if channels else top
     logo = next((_Children(image).text("url") for image in head.all("image") or top.all("image")), "")
+    feed_authors = _authors(head) if is_atom else []
     return RawFeed(
         title=_title(head, is_atom),
         link=_page_link(head),
@@ -93,35 +96,39 @@ def read_well_formed(markup: str) -> RawFeed | None:
         ttl_minutes=head.text("ttl"),
         update_period=head.text("sy:updateperiod"),
         update_frequency=head.text("sy:updatefrequency"),
-        items=[_item(entry, is_atom) for entry in entries],
+        items=[_item(entry, is_atom, feed_authors) for entry in entries],
     )
 
 
-def _item(entry: Element, is_atom: bool) -> RawItem:
+def _item(entry: Element, is_atom: bool, feed_authors: list[str]) -> RawItem:
     fields = _Children(entry)
     links = fields.all("link")
     bodies = fields.all(*_ARTICLES, *_SUMMARIES)
     replies = [link for link in links if link.get("rel") == "replies" and link.get("type") in _PAGE_TYPES]
+    sources = fields.all("source") if is_atom else []
     return RawItem(
         title=_title(fields, is_atom),
         link=fields.text("feedburner:origlink") or _page_link(fields) or fields.attribute("content", "src"),
         guid=fields.text("guid", "id") or entry.get(_RDF_ABOUT, ""),
         guid_is_link=fields.attribute("guid", "isPermaLink").lower() != "false",
-        authors=[_person(each) for each in fields.all("dc:creator", "author", "itunes:author")],
+        authors=_authors(fields),
+        feed_authors=[name for each in sources for name in _authors(_Children(each))] or feed_authors,
+        categories=[
+            each.get("label") or each.get("term") or _text(each)
+            for each in fields.all("category", "dc:subject")
+        ],
         source="" if is_atom else fields.text("source"),
         published=fields.text("pubdate", "published", "issued", "dcterms:issued"),
         updated=fields.text("dc:date", "updated", "modified", "dcterms:modified"),
         comments=fields.text("comments") or (_href(replies[0]) if replies else ""),
         bodies=[_construct(body, is_atom) for body in bodies],
         caption=fields.text("media:description"),
+        media_title=fields.text("media:title"),
         enclosures=[
             RawMedia(_href(each), each.get("type", ""), each.get("length", ""))
             for each in fields.all("enclosure") + [link for link in links if link.get("rel") == "enclosure"]
         ],
-        media=[
-            RawMedia(*[each.get(name, "") for name in ("url", "type", "fileSize", "medium", "width")])
-            for each in fields.all("media:content")
-        ],
+        media=[_media(each) for each in fields.all("media:content")],
         thumbnail=fields.attribute("media:thumbnail", "url") or fields.attribute("itunes:image", "href"),
     )
 
@@ -156,8 +163,20 @@ def _page_link(fields: _Children) -> str:
     return next(filter(None, map(_href, alternates)), "")
 
 
+def _media(element: Element) -> RawMedia:
+    url, kind, size, medium, width = (
+        element.get(n, "") for n in ("url", "type", "fileSize", "medium", "width")
+    )
+    description = _Children(element).text("media:description") if len(element) else ""
+    return RawMedia(url, kind, size, medium, width, description)
+
+
+def _authors(fields: _Children) -> list[str]:
+    return [_person(each) for each in fields.all("dc:creator", "dc:author", "author", "itunes:author")]
+
+
 def _person(author: Element) -> str:
-    return _Children(author).text("name") if len(author) else _text(author)
+    return _Children(author).text("name", "email") if len(author) else _text(author)
 
 
 def _title(fields: _Children, is_atom: bool) -> RawText:
@@ -169,12 +188,19 @@ def _title(fields: _Children, is_atom: bool) -> RawText:
 
 def _construct(element: Element, is_atom: bool) -> RawText:
     base = element.base or ""
-    kind = element.get("type", "text" if is_atom and ":" not in _name(element) else "html")
+    kind = element.get("type", "text" if is_atom and ":" not in _name(element) else "html").lower()
+    if not len(element) and _is_base64(element, kind):
+        return RawText(_text(element), "html" in kind, base, base64_type=kind)
     if not len(element) and "xhtml" not in kind:
-        return RawText(_text(element), not is_atom or "html" in kind.lower(), base)
+        return RawText(_text(element), not is_atom or is_html_type(kind), base)
     if len(element) == 1 and _local_name(element[0]) == "div" and is_atom:
         element = element[0]  # Atom's wrapper, not part of the content
     return RawText(_inner_html(element, "xhtml" in kind).strip(), True, element.base or "")
+
+
+def _is_base64(element: Element, kind: str) -> bool:
+    """Atom 0.3 says so; in Atom 1.0 it follows from a media type that is neither text nor XML."""
+    return is_file_type(kind) or "base64" in (element.get("mode"), element.get("encoding"))
 
 
 def _inner_html(element: Element, escaped: bool) -> str:

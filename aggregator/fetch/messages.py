@@ -1,10 +1,11 @@
 """What is asked of a server, what comes back, and the limits on both."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Self
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from aggregator.errors import BusyError, FetchError, LastingFetchError
 
@@ -97,6 +98,15 @@ class Reply:
     def document(self) -> tuple[bytes, str, str]:
         """The body, address and content type, as the readers of feeds and pages take them."""
         return self.body, self.url, self.headers.get("content-type", "")
+
+    @property
+    def feed_document(self) -> tuple[bytes, str, str]:
+        """The same for a feed, whose relative links start from `Content-Location`. A page's do not."""
+        body, url, content_type = self.document
+        with suppress(ValueError):
+            located = urljoin(url, self.headers.get("content-location", ""))
+            url = located if located.startswith(("http://", "https://")) else url
+        return body, url, content_type
 
     @property
     def media_type(self) -> str:

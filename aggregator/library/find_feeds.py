@@ -94,7 +94,7 @@ def _as_feed(request: Request, reply: Reply) -> Found:
     if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
         return Found(request, reply, None)
     with Parsers() as parsers:
-        parsed = parsers.parse(*reply.require_success().document).result()
+        parsed = parsers.parse(*reply.require_success().feed_document).result()
     if isinstance(parsed, FeedError):
         raise parsed
     return Found(request, reply, parsed)

@@ -95,7 +95,7 @@ class Pipeline:
             return Polled(feed, reply, error=str(error))
         if body_hash(reply.body) == feed.body_hash:
             return Polled(feed, reply)
-        parsing = self._parsers.parse(*reply.document)
+        parsing = self._parsers.parse(*reply.feed_document)
         self._parsing[parsing] = feed, reply
         return None
 

@@ -3,9 +3,11 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
 from aggregator.feeds.content import lead_image, plain_text
 from aggregator.feeds.sanitising import sanitise
+from tests.support.feeds import drawing_in
 
 BASE = "https://example.org/a/"
 
@@ -136,8 +138,13 @@ def test_lead_image_is_not_an_icon():
     )
 
 
-NAMES = ["a", "img", "p", "script", "style", "iframe", "svg", "math", "noscript", "video", "form", "table"]
-KEYS = ["href", "src", "srcset", "data-src", "poster", "onerror", "style", "title", "id"]
+NAMES = (
+    "a img p pre span script style iframe object noscript video form table input title "
+    "math mi mtext mglyph mfenced annotation-xml svg use image foreignObject animate desc"
+)
+KEYS = (
+    "href xlink:href src srcset data data-src poster onerror style title id name class fill encoding hidden"
+)
 VALUES = [
     "javascript:x",
     " JaVa&#9;script:x",
@@ -145,22 +152,57 @@ VALUES = [
     "/ok",
     "//example.net",
     "</noscript><script>",
+    "main",
+    "#main",
+    "text/html",
+    "url(//example.net/x)",
+    "position:fixed;white-space:pre;background:u\\72l(//example.net/x)",
 ]
 PIECES = st.one_of(
-    st.builds('<{} {}="{}">'.format, *map(st.sampled_from, (NAMES, KEYS, VALUES))),
-    st.sampled_from([*(f"</{name}>" for name in NAMES), "<!--", "-->", '"', "<", "\0", "\ud800", "&#1;"]),
+    st.builds('<{} {}="{}">'.format, *map(st.sampled_from, (NAMES.split(), KEYS.split(), VALUES))),
+    st.sampled_from(
+        [*(f"</{name}>" for name in NAMES.split()), "<!--", "-->", '"', "<", "\0", "\ud800", "&#1;"]
+    ),
+    st.sampled_from(['<a href="#main">', "<![CDATA[", "<style>@import '//example.net/x';"]),
     st.text(max_size=5),
 )
+SETTINGS = ["{}", "<math><mi>x</mi>{}</math>", "<math><mtext>{}", '<svg><rect width="9"/>{}</svg>']
 
 
-@settings(max_examples=300)
-@given(st.lists(PIECES, max_size=12).map("".join))
-def test_nothing_that_runs_or_breaks_storage_survives(html):
-    clean = sanitise(html, BASE)
+@settings(max_examples=500)
+@given(st.sampled_from(SETTINGS), st.lists(PIECES, max_size=12).map("".join))
+def test_nothing_that_runs_or_breaks_storage_survives(setting, html):
+    clean = sanitise(setting.format(html), BASE)
 
     assert b"\0" not in clean.encode()
+    plain_text(clean)
     for tag, attributes in Tags(clean).found:
-        assert tag not in ("script", "style", "iframe", "svg", "math", "noscript", "form")
-        assert not attributes.keys() & {"onerror", "style", "id", "data-src"}
+        assert tag not in (
+            "script",
+            "style",
+            "iframe",
+            "object",
+            "svg",
+            "noscript",
+            "form",
+            "input",
+            "mglyph",
+        )
+        assert not attributes.keys() & {"onerror", "style", "class", "name", "data-src", "xlink:href"}
+        assert attributes.get("id", "place-").startswith("place-")
         for name in attributes.keys() & {"href", "src", "srcset", "poster"}:
-            assert attributes[name].startswith("https://")
+            assert tag in ("a", "img", "video")
+            if attributes[name].startswith("data:image/svg"):
+                assert_is_inert(drawing_in(attributes[name]))
+            else:
+                assert attributes[name].startswith(("https://", "#place-"))
+
+
+def assert_is_inert(drawing):
+    for element in drawing.iter():
+        name = etree.QName(element).localname
+        assert name not in ("script", "image", "img", "iframe", "animate", "object", "video", "form")
+        assert name != "style" or "@import" not in (element.text or "")
+        for key, value in element.items():
+            assert not key.startswith("on")
+            assert value.startswith("#") if key.endswith("href") else "l(//" not in value

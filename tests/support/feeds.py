@@ -1,5 +1,9 @@
 """Small invented feeds."""
 
+from base64 import b64decode
+
+from lxml import etree
+
 from aggregator.feeds.parsing import parse_feed
 
 URL = "https://example.org/news/feed"
@@ -27,3 +31,7 @@ def parse(document, content_type=""):
 def only_item(document, content_type=""):
     (item,) = parse(document, content_type).items
     return item
+
+
+def drawing_in(address):
+    return etree.fromstring(b64decode(address.removeprefix("data:image/svg+xml;base64,")))

@@ -13,7 +13,7 @@ _NEVER_NESTED = {"br", "hr", "img", "wbr", "col", "source", "track", "input", "m
 _NEVER_NESTED |= {"p", "li", "tr", "td", "th", "option"}  # except inside a tag that is counted
 
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?"""
-_TAG = re.compile(
+TAG = re.compile(
     r"<!--.*?(?:-->|\Z)"
     rf"|<(?P<end>/?)(?P<name>[A-Za-z][^\s/>]*+)(?:{_ATTRIBUTE}){{0,{MAX_HTML_ATTRIBUTES}}}+(?P<more>{_ATTRIBUTE})?",
     re.S | re.A,
@@ -35,7 +35,7 @@ def _is_cheap(html: str) -> bool:
     nested: list[str] = []
     open_sizes: defaultdict[str, list[int]] = defaultdict(list)
     to_copy, allowance = 0, _MOST_COPIED_PER_CHARACTER * len(html)
-    for tag in _TAG.finditer(html):
+    for tag in TAG.finditer(html):
         name = (tag["name"] or "").lower()
         allowance -= to_copy
         if tag["more"] or allowance < 0 or len(nested) > MAX_OPEN_HTML_TAGS:

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from aggregator.feeds.urls import absolute_url, clean_url
+from aggregator.feeds.urls import absolute_url
 
 _LAZY_SOURCES = (
     "data-src",
@@ -18,8 +18,10 @@ _LAZY_SOURCES = (
 )
 # These also hold other things, so they count only where `src` is no picture.
 _LAST_RESORTS = ("data-url", "data-image", "data-img", "data-orig", "data-orig-file", "data-large-file")
+_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+ATTRIBUTES = {"src", "sizes", "alt", "width", "height", *_LAZY_SOURCES, *_LAST_RESORTS, *_SOURCE_SETS}
 _PLACEHOLDER = re.compile(r"^data:|^$|placeholder|/(?:blank|spacer|transparent|pixel|1x1|lazy|loading)\.\w+$")
-_INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif);base64,")
+_INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif|svg\+xml);base64,")
 _SMALLEST_INLINE_PICTURE = 200
 _CANDIDATE = re.compile(r"[\s,]*([^\s,]\S*?)(?:,+(?:\s|$)|\s+([^,]*)(?:,|$)|$)")
 _TRACKER = re.compile(
@@ -29,21 +31,19 @@ _TRACKER = re.compile(
     r"|counter\.theconversation\.com/|feeds\.feedblitz\.com/~/i/)|/~r/[^?]{1,200}/~4/"
 )
 _HIDDEN = re.compile(r"display:\s*none|(?<![\w-])(?:width|height):\s*[01](?:px)?\s*(?:;|$)")
-_WATCH_PAGES = (
-    (
-        r"youtube(?:-nocookie)?\.com/embed/videoseries\?list=([\w-]+)",
-        "https://www.youtube.com/playlist?list=",
-    ),
-    (r"youtube(?:-nocookie)?\.com/(?:embed|v)/([\w-]+)", "https://www.youtube.com/watch?v="),
-    (r"player\.vimeo\.com/video/(\d+)(?!.*\bh=)", "https://vimeo.com/"),
-    (r"dailymotion\.com/embed/video/(\w+)", "https://www.dailymotion.com/video/"),
+_SIZING = ("width", "height", "style", "hidden")
+_EMOJI_HINT = re.compile(r"emoji|smiley|smilies|emoticon|emote\b", re.I)
+_EMOJI = re.compile(
+    r"(?:[#*\d](?=[\ufe0f\u20e3])|[©®\u200d-\u2bff\u3030-\u3299\ufe0f\U0001f000-\U000e007f]){1,16}"
 )
+_TEXT_HEIGHT = re.compile(r"(?<![\w-])(?:max-)?height:\s*(?:[01]?\.\d+r?em|1r?em|(?:1\d|2[0-4])px)")
+_EMOJI_SIZE = "20"
+_LARGEST_EMOJI = 160
 
 
 def with_real_sources(attributes: dict[str, str], base_url: str) -> dict[str, str]:
     """`src` and `srcset` as a lazy-loading script would leave them, and absolute."""
-    names = ("data-srcset", "data-lazy-srcset", "srcset")
-    srcset = next((attributes[name] for name in names if attributes.get(name)), "")
+    srcset = next((attributes[name] for name in _SOURCE_SETS if attributes.get(name)), "")
     candidates = [
         (url, size.strip())
         for address, size in _CANDIDATE.findall(srcset.strip(" \n\t,")[:20_000])
@@ -55,7 +55,7 @@ def with_real_sources(attributes: dict[str, str], base_url: str) -> dict[str, st
         sources += [attributes.get(name, "") for name in _LAST_RESORTS] + [url for url, _ in candidates[-1:]]
     real = next(filter(None, (absolute_url(each, base_url) for each in sources if each)), "")
     if real and _is_tiny(attributes):  # the size was the placeholder's
-        attributes = attributes | {"width": "", "height": "", "style": ""}
+        attributes = {key: value for key, value in attributes.items() if key not in _SIZING}
     return attributes | {
         "src": real or (src if is_inline_image(src) else absolute_url(src, base_url)),
         "srcset": ", ".join(f"{url} {size}".strip() for url, size in candidates),
@@ -63,7 +63,7 @@ def with_real_sources(attributes: dict[str, str], base_url: str) -> dict[str, st
 
 
 def is_inline_image(src: str) -> bool:
-    return len(src) > _SMALLEST_INLINE_PICTURE and bool(_INLINE_IMAGE.match(src))
+    return bool(_INLINE_IMAGE.match(src)) and (len(src) > _SMALLEST_INLINE_PICTURE or "svg+" in src)
 
 
 def is_picture(attributes: dict[str, str]) -> bool:
@@ -73,22 +73,28 @@ def is_picture(attributes: dict[str, str]) -> bool:
     )
 
 
-def embed_as_link(attributes: dict[str, str], base_url: str) -> str:
-    """A frame would let another site run scripts in the page and watch the reader; a link does not."""
-    url = clean_url(with_real_sources(attributes, base_url)["src"])
-    if not url or _is_tiny(attributes) or _TRACKER.search(url) or "googletagmanager.com" in url:
-        return ""
-    label = "Open embedded content"
-    for pattern, page in _WATCH_PAGES:
-        if found := re.search(pattern, url):
-            url, label = page + found[1], "Watch the video"
-            break
-    host = url.split("/")[2].removeprefix("www.")
-    return f'<p><a href="{escape(url)}">{escape(attributes.get("title") or label)} ({escape(host)})</a></p>'
+def at_text_size(attributes: dict[str, str]) -> dict[str, str] | str:
+    """An emoji as its character, or else at the size that its site's styles gave it."""
+    alt, width = attributes.get("alt", "").strip(), attributes.get("width", "")
+    is_low = "style" in attributes and _TEXT_HEIGHT.search(attributes["style"])
+    # A post about emoji has the word in its pictures' names too.
+    folders = attributes["src"][:200].rpartition("/")[0] if len(alt) < 40 else ""
+    is_large = width.isdecimal() and int(width[:5]) > _LARGEST_EMOJI
+    is_emoji = not is_large and (
+        _EMOJI_HINT.search(attributes.get("class", ""))
+        or any(
+            _EMOJI_HINT.fullmatch(each.removesuffix("s")) or each == "smilies" for each in folders.split("/")
+        )
+    )
+    if _EMOJI.fullmatch(alt) and (is_emoji or is_low or (width and not is_large) or "emoji" in folders):
+        return escape(alt)
+    if is_emoji or is_low:
+        return attributes | {"width": "", "height": _EMOJI_SIZE}
+    return attributes
 
 
 def _is_tiny(attributes: dict[str, str]) -> bool:
     sizes = [attributes[name].removesuffix("px") for name in ("width", "height") if attributes.get(name)]
     if sizes and all(size in ("0", "1") for size in sizes):
         return True
-    return bool(_HIDDEN.search(attributes.get("style", "")))
+    return "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style", "")))
