@@ -14,7 +14,8 @@ from aggregator.feeds.limits import MAX_CATEGORIES, check_item_count
 _ITEM_START = re.compile(r"<(?:item|entry)[\s>]", re.I)
 _BETWEEN_ITEMS = re.compile(
     r"(?:(?<=</item>)|(?<=</entry>))\s*(?=<(?:item|entry)[\s>])"
-    r"|(?<!</item>)(?<!</entry>)(?<!\s)\s*+(?=<(?:item|entry)>\s*<(?:title|link|guid|id|pubDate)\b)"  # left open
+    # Or the one before was left open.
+    r"|(?<!</item>)(?<!</entry>)(?<!\s)\s*+(?=<(?:item|entry)>\s*<(?:title|link|guid|id|pubDate)\b)"
 )
 # feedparser takes a picture's caption or title for the item's own, so they are given other names.
 _MEDIA_TEXT = re.compile(r"<(/?)media:(description|title)\b[^<>]*?(/?)>")

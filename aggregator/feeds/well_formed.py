@@ -83,7 +83,7 @@ def read_well_formed(markup: str) -> RawFeed | None:
     check_item_count(len(entries))
     if not entries and re.search(r"<(?:item|entry)[\s>]", markup):
         return None  # they are somewhere unusual
-    if any(next(entry.iterchildren(entry.tag), None) is not None for entry in entries):
+    if any(next(entry.iterchildren(str(entry.tag)), None) is not None for entry in entries):
         return None  # one was closed only after the next
     head = channels[0] if channels else top
     logo = next((_Children(image).text("url") for image in head.all("image") or top.all("image")), "")

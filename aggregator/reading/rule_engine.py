@@ -7,6 +7,7 @@ from datetime import datetime
 from aggregator.errors import InputError
 from aggregator.search.rules import Action, Condition, Field, Rule, SlowRuleError, finder
 from aggregator.store.engine.database import Connection
+from aggregator.store.items.categories import load_categories
 from aggregator.store.items.items import load_bodies
 from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.rules import flag_entries, list_rules, switch_off_rule
@@ -30,10 +31,12 @@ def matching(
     if condition.field is Field.TEXT:
         bodies = load_bodies(db, (entry.item_id for entry in among if entry.item_id not in texts))
         texts.update((item_id, body.text) for item_id, body in bodies.items())
+    wants_categories = condition.field is Field.CATEGORY
+    categories = load_categories(db, (entry.item_id for entry in among if wants_categories))
     found = []
     deadline = time.thread_time() + GRACE_SECONDS
     for entry in among:
-        if any(map(holds_pattern, _values(entry, condition.field, texts))) != condition.negated:
+        if any(map(holds_pattern, _values(entry, condition.field, texts, categories))) != condition.negated:
             found.append(entry)
         deadline += SECONDS_PER_ITEM
         if time.thread_time() > deadline:
@@ -74,7 +77,9 @@ def carry_out(db: Connection, user_id: int, rule: Rule, entry_ids: Sequence[int]
             add_tag(db, user_id, entry_ids, rule.tag)
 
 
-def _values(entry: Entry, field: Field, texts: dict[int, str]) -> tuple[str, ...]:
+def _values(
+    entry: Entry, field: Field, texts: dict[int, str], categories: dict[int, list[str]]
+) -> tuple[str, ...]:
     match field:
         case Field.TITLE:
             return (entry.title,)
@@ -82,6 +87,8 @@ def _values(entry: Entry, field: Field, texts: dict[int, str]) -> tuple[str, ...
             return entry.title, texts[entry.item_id]
         case Field.AUTHOR:
             return (entry.author,)
+        case Field.CATEGORY:
+            return tuple(categories.get(entry.item_id, ()))
         case Field.URL:
             return (entry.url,)
         case Field.FEED:

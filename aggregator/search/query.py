@@ -13,7 +13,7 @@ STATES = ("unread", "read", "starred", "muted")
 DATES = ("after", "before", "date")
 
 _PART = re.compile(
-    r'(-?)(?:(feed|folder|tag|is|title|author|after|before|date):)?(?:"([^"]*)"?|([^\s"]+))', re.I
+    r'(-?)(?:(feed|folder|tag|category|is|title|author|after|before|date):)?(?:"([^"]*)"?|([^\s"]+))', re.I
 )
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _UNSTORABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
@@ -21,7 +21,7 @@ _UNSTORABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    name: str  # feed, folder, tag, author, is, or one of DATES
+    name: str  # feed, folder, tag, category, author, is, or one of DATES
     value: str
     negated: bool = False
 
@@ -69,6 +69,11 @@ def parse_query(text: str) -> Query:
             query.required.append(terms)
         follows_words, follows_or = bool(terms) and not negated, False
     return query
+
+
+def category_query(name: str) -> str:
+    unquoted = name.translate(_QUOTES).replace('"', " ")
+    return f'category:"{unquoted}"'
 
 
 def names_tag(text: str, tag: str) -> bool:

@@ -29,6 +29,7 @@ class Field(StrEnum):
     TITLE = "title"
     TEXT = "text"  # the title too
     AUTHOR = "author"
+    CATEGORY = "category"  # any of those that its publisher gave it
     URL = "url"
     FEED = "feed"  # its name or its address
 

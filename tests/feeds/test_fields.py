@@ -81,10 +81,11 @@ def test_a_picture_stays_above_a_longer_summary(read, caption, text):
 
 def test_encoded_and_mislabelled_content(read):
     encoded = b64encode("<p>Café</p>".encode()).decode()
+    picture = b64encode(bytes(range(128, 256))).decode()
     entries = [
         f"<content type='text/html' mode='base64'>{encoded}</content>",
         "<content type='CDATA'><![CDATA[<p>Café</p>]]></content>",
-        f"<summary>Café</summary><content type='image/png'>{b64encode(bytes(range(128, 256))).decode()}</content>",
+        f"<summary>Café</summary><content type='image/png'>{picture}</content>",
     ]
 
     assert [item.content for item in read(atom(*entries))] == ["<p>Café</p>"] * 3

@@ -94,8 +94,9 @@ def test_links_stay_in_the_article_when_their_target_is_in_it():
 
 def test_a_drawing_becomes_a_picture_with_its_styles_and_words():
     html = clean(
-        '<svg viewBox="0 0 90 40"><style>.a{fill:red;mask:url(//example.net/m)}</style><path id="p" d="M0 0h9"/>'
-        '<svg><use xlink:href="#p" class="a"/></svg><text>Rain &amp; sun</text></svg> after'
+        '<svg viewBox="0 0 90 40"><style>.a{fill:red;mask:url(//example.net/m)}</style>'
+        '<path id="p" d="M0 0h9"/><svg><use xlink:href="#p" class="a"/></svg>'
+        "<text>Rain &amp; sun</text></svg> after"
     )
     drawing = drawing_in(re.search('src="(.*?)"', html)[1])
 
@@ -116,7 +117,8 @@ def test_a_drawing_becomes_a_picture_with_its_styles_and_words():
         ),
         ('<lite-youtube videoid="a" params="start=9">', "www.youtube.com/watch?v=a&amp;t=9s", "youtube"),
         (
-            '<object><param name="movie" value="//youtube.com/v/a&start=5"><embed src="//youtube.com/v/a"></object>',
+            '<object><param name="movie" value="//youtube.com/v/a&start=5">'
+            '<embed src="//youtube.com/v/a"></object>',
             "www.youtube.com/watch?v=a&amp;t=5s",
             "youtube",
         ),

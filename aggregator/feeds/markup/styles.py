@@ -35,12 +35,13 @@ SIGNS = (
 
 
 def drop_hidden(body: Element) -> None:
-    length = len(text_of(body))
+    # Some pages hide the whole article until their script has run.
+    whole = max(_SHORTEST_ARTICLE, 0.9 * len(text_of(body)))
     for element in body.xpath(".//*[@hidden or @style or @class][not(self::img)]"):
-        if _is_hidden(element) and not element.xpath("descendant-or-self::*[@id]"):  # a note that pops up
-            # Some pages hide the whole article until their script has run.
-            if len(text_of(element)) < max(_SHORTEST_ARTICLE, 0.9 * length):
-                empty(element)
+        # One with an id is a note that pops up.
+        is_unwanted = _is_hidden(element) and not element.xpath("descendant-or-self::*[@id]")
+        if is_unwanted and len(text_of(element)) < whole:
+            empty(element)
 
 
 def apply_styles(body: Element) -> None:

@@ -42,4 +42,5 @@ def has_category(item_id: ColumnElement[int], name: str) -> ColumnElement[bool]:
 
 
 def _folded(names: Sequence[str]) -> str:
-    return "".join(f"|{' '.join(words_of(name))}|" for name in names)
+    """A name with no words, such as an emoji, stands as it is."""
+    return "".join(f"|{' '.join(words_of(name)) or '~' + name}|" for name in names)

@@ -13,6 +13,7 @@ from aggregator.search.terms import pattern_for, terms_for
 from aggregator.search.words import fold
 from aggregator.store.accounts.users import get_user
 from aggregator.store.feeds.subscriptions import SOURCE_TITLE
+from aggregator.store.items.categories import has_category
 from aggregator.store.reading.tags import list_tags
 from aggregator.store.tables.entries import entries, entry_tags
 from aggregator.store.tables.feeds import feeds
@@ -39,6 +40,8 @@ def _condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bo
         return _state(user_id, wanted.value)
     if wanted.name == "author":
         return _by_author(db, wanted.value)
+    if wanted.name == "category":
+        return has_category(entries.c.item_id, wanted.value)
     if wanted.name in DATES:
         return _published(wanted, get_user(db, user_id).preferences.time_zone)
     value = fold(wanted.value)

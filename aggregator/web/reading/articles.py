@@ -1,17 +1,24 @@
 """One report of a story, made ready to read."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from markupsafe import Markup
 
 from aggregator.reading.attachments import Attachment, attachment
+from aggregator.search.query import category_query
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.items.categories import load_categories
 from aggregator.store.items.items import load_bodies
 from aggregator.store.links.item_pages import full_texts
 from aggregator.store.reading.stories import Entry
 from aggregator.web.reading.pictures import PictureProxy
+
+_PLACE = re.compile(' (?:id="|href="#)place-')
+_TAG_WITH_PLACE = re.compile(rf"<[^<>]*{_PLACE.pattern}[^<>]*>")
+_PICTURE = re.compile(r'<img (?![^<>]*height="20")')  # the sanitiser's size for an emoji
 
 # With neither, the subscription decides.
 Text = Literal["feed", "full"] | None
@@ -24,6 +31,7 @@ class Article:
     is_full_text: bool
     picture: str  # for the top, when the text has none of its own
     attachments: list[Attachment]
+    categories: dict[str, str]  # the search for each, by name
 
 
 def load_article(db: Connection, entry: Entry, text: Text, proxy: PictureProxy) -> Article:
@@ -32,15 +40,22 @@ def load_article(db: Connection, entry: Entry, text: Text, proxy: PictureProxy) 
         full = None
     content = full or load_bodies(db, [entry.item_id])[entry.item_id].content
     attachments = [attachment(each) for each in entry.enclosures]
-    wants_picture = entry.image_url and "<img" not in content
+    categories = load_categories(db, [entry.item_id]).get(entry.item_id, [])
+    wants_picture = entry.image_url and not _PICTURE.search(content)
     return Article(
         entry,
-        proxy.article(entry.subscription_id, content),
+        proxy.article(entry.subscription_id, _with_own_ids(content, entry)),
         bool(full),
         proxy.address(entry.subscription_id, entry.image_url) if wants_picture else "",
         # A feed's pictures are commonly listed as enclosures too, once for each size.
         [each for each in attachments if each.kind != "image" or not entry.image_url],
+        {name: category_query(name) for name in categories},
     )
+
+
+def _with_own_ids(content: str, entry: Entry) -> str:
+    """Two feeds may carry one article, and a list may have both open."""
+    return _TAG_WITH_PLACE.sub(lambda tag: _PLACE.sub(rf"\g<0>{entry.id}-", tag[0]), content)
 
 
 def _always_full(db: Connection, entry: Entry) -> bool:

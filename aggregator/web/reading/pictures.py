@@ -18,11 +18,12 @@ SIGNATURE_PURPOSE = "image"
 # The sanitiser writes every tag in this one form.
 _TAG = re.compile(r'<([a-z][a-z0-9]*)((?: [^\s=]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r' ([^\s=]+)="([^"]*)"')
-_ADDRESS = re.compile(r"https?://\S+?(?=,? |$)")
+_ADDRESS = re.compile(r"https?://[^ ]+?(?=,? |$)")
 _PICTURE_ATTRIBUTES = {"img": ("src", "srcset"), "source": ("srcset",), "video": ("poster",)}
 _DEFAULT_ATTRIBUTES = {
     "a": {"target": "_blank"},
     "img": {"alt": ""},
+    "pre": {"tabindex": "0"},
     "table": {"tabindex": "0"},  # a wide one scrolls, and must do so by keyboard too
 }
 
@@ -51,6 +52,8 @@ class PictureProxy:
             if name not in _PICTURE_ATTRIBUTES and name not in _DEFAULT_ATTRIBUTES:
                 return tag[0]
             attributes = _DEFAULT_ATTRIBUTES.get(name, {}) | dict(_ATTRIBUTE.findall(tag[2]))
+            if attributes.get("href", "").startswith("#"):
+                del attributes["target"]
             for key in attributes.keys() & _PICTURE_ATTRIBUTES.get(name, ()):
                 attributes[key] = escape(_ADDRESS.sub(proxied, unescape(attributes[key])))
             return f"<{name}" + "".join(f' {key}="{value}"' for key, value in attributes.items()) + ">"
