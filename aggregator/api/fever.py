@@ -13,9 +13,10 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.api.parameters import Fields, SentFields
 from aggregator.api.sync import SyncAccount, SyncItem
 from aggregator.clock import utc_now
+from aggregator.reading.starring import star_by_hand
 from aggregator.store.feeds.subscriptions import Subscription, by_folder
 from aggregator.store.reading import sync
-from aggregator.store.reading.read_state import star_entries, unstar_entries
+from aggregator.store.reading.read_state import unstar_entries
 from aggregator.store.reading.sync_icons import icon_images
 
 VERSION = 3
@@ -108,7 +109,7 @@ def _mark(account: SyncAccount, fields: Fields, followed: Sequence[Subscription]
             elif state == "unread":
                 sync.mark_unread(db, account.everything, wanted)
             elif state == "saved":
-                star_entries(db, account.user.id, wanted, utc_now())
+                star_by_hand(db, account.user.id, wanted, utc_now())
             elif state == "unsaved":
                 unstar_entries(db, account.user.id, wanted)
     elif kind in ("feed", "group") and state == "read":

@@ -151,7 +151,7 @@ class Fetcher:
 
 def _refusal(host: str) -> FetchError:
     return FetchError(
-        f"{host} is on a private network. Only a feed that an administrator added or allowed "
+        f"{host} is on a private network. Only an address that an administrator added or allowed "
         "may be there, and no public server may redirect there."
     )
 

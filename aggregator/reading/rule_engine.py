@@ -9,10 +9,12 @@ from aggregator.search.rules import Action, Condition, Field, Rule, SlowRuleErro
 from aggregator.store.engine.database import Connection
 from aggregator.store.items.categories import load_categories
 from aggregator.store.items.items import load_bodies
+from aggregator.store.outputs.destinations import add_picks
 from aggregator.store.reading.read_state import star_entries
 from aggregator.store.reading.rules import flag_entries, list_rules, switch_off_rule
 from aggregator.store.reading.stories import Entry
 from aggregator.store.reading.tags import add_tag
+from aggregator.values.destinations import Reason
 
 # Processor time for one rule. An ordinary one needs well under a millisecond for an item.
 GRACE_SECONDS = 0.5
@@ -75,6 +77,8 @@ def carry_out(db: Connection, user_id: int, rule: Rule, entry_ids: Sequence[int]
             star_entries(db, user_id, entry_ids, now)
         case Action.TAG:
             add_tag(db, user_id, entry_ids, rule.tag)
+        case Action.SEND if rule.destination_id:
+            add_picks(db, user_id, rule.destination_id, entry_ids, Reason.RULE)
 
 
 def _values(

@@ -39,6 +39,7 @@ class Action(StrEnum):
     READ = "read"
     STAR = "star"
     TAG = "tag"
+    SEND = "send"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,7 @@ class Rule:
     tag: str = ""
     id: int = 0  # 0 until it is stored
     problem: str = ""  # why it was switched off
+    destination_id: int | None = None  # where it sends
 
 
 class SlowRuleError(InputError):

@@ -34,6 +34,7 @@ _BUNDLES = {
         "folds.js",
         "keys.js",
         "briefing.js",
+        "sending.js",
         "frame.js",
     ),
 }

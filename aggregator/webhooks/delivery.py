@@ -1,7 +1,7 @@
 """Announcing new stories to webhooks, each once, and trying again when a call fails."""
 
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime, timedelta
 from threading import Event
 
@@ -16,7 +16,10 @@ from aggregator.store.outputs import webhooks
 from aggregator.store.outputs.new_entries import entry_ids_after, grouped_up_to
 from aggregator.store.outputs.webhooks import Call, Webhook, get_webhook, update_webhook
 from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
+from aggregator.values.destinations import Kind
 from aggregator.webhooks.calling import earliest_call, make_call
+from aggregator.webhooks.destinations.links import queue_picked_links
+from aggregator.webhooks.destinations.notices import queue_notices
 from aggregator.webhooks.messages import story_body
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, 1440))
@@ -34,10 +37,10 @@ def call_webhooks(database: Database, settings: Settings, now: datetime, stop: E
         if stop.is_set():
             return
         # The webhook may have been deleted since.
-        with suppress(NotFoundError), leased(database, settings, f"webhook {webhook_id}") as granted:
+        with suppress(NotFoundError), turn_of(database, settings, webhook_id) as granted:
             if not granted:
                 continue
-            _queue_new_stories(database, user_id, webhook_id, now)
+            _queue(database, settings, user_id, webhook_id, now)
             with database.read() as db:
                 webhook, owner = get_webhook(db, user_id, webhook_id), get_user(db, user_id)
                 calls = webhooks.due_calls(db, webhook_id, now, _CALLS_AT_ONCE)
@@ -45,9 +48,25 @@ def call_webhooks(database: Database, settings: Settings, now: datetime, stop: E
             for call in calls:
                 # Receivers refuse a stale timestamp, and earlier calls may have been slow.
                 moment = now + timedelta(seconds=time.monotonic() - started)
-                succeeded = _attempt(database, settings, owner, webhook, call, moment)
-                if not succeeded or stop.is_set() or time.monotonic() > turn_ends:
+                problem = attempt(database, settings, owner, webhook, call, moment)
+                if problem or stop.is_set() or time.monotonic() > turn_ends:
                     break
+
+
+def turn_of(database: Database, settings: Settings, webhook_id: int) -> AbstractContextManager[bool]:
+    """Only its holder may make this webhook's calls."""
+    return leased(database, settings, f"webhook {webhook_id}")
+
+
+def _queue(database: Database, settings: Settings, user_id: int, webhook_id: int, now: datetime) -> None:
+    with database.read() as db:
+        webhook = get_webhook(db, user_id, webhook_id)
+    if webhook.kind == Kind.WEBHOOK:
+        _queue_new_stories(database, user_id, webhook_id, now)
+    elif webhook.kind == Kind.APPRISE:
+        queue_notices(database, settings, webhook, now)
+    elif webhook.waiting < MAX_WAITING:
+        queue_picked_links(database, webhook, now)
 
 
 def _queue_new_stories(database: Database, user_id: int, webhook_id: int, now: datetime) -> None:
@@ -85,14 +104,16 @@ def _matching_stories(
     return seen_from(among({entry.id for entry in reports}), stories)
 
 
-def _attempt(
+def attempt(
     database: Database, settings: Settings, owner: User, webhook: Webhook, call: Call, now: datetime
-) -> bool:
+) -> str:
+    """Returns why it failed. A link is never given up: it is worth as much next week."""
     problem = make_call(database, settings, owner, webhook, call.message_id, call.body, now)
     with database.write() as db:
-        if problem and call.attempts < len(RETRY_DELAYS):
+        if problem and (call.attempts < len(RETRY_DELAYS) or Kind(webhook.kind).saves):
             earliest = earliest_call(get_webhook(db, owner.id, webhook.id), now)
-            webhooks.retry_call(db, call, max(earliest, now + RETRY_DELAYS[call.attempts]))
+            delay = RETRY_DELAYS[min(call.attempts, len(RETRY_DELAYS) - 1)]
+            webhooks.retry_call(db, call, max(earliest, now + delay))
         else:
             webhooks.drop_call(db, call)
-    return not problem
+    return problem

@@ -11,8 +11,9 @@ from aggregator.api.greader.login import API, Account, PlainErrors, ok
 from aggregator.api.parameters import SentFields
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
+from aggregator.reading.starring import star_by_hand
 from aggregator.store.reading import sync
-from aggregator.store.reading.read_state import star_entries, unstar_entries
+from aggregator.store.reading.read_state import unstar_entries
 from aggregator.store.reading.tags import add_tag, remove_tag
 
 router = APIRouter(route_class=PlainErrors)
@@ -32,7 +33,7 @@ def edit_tag(account: Account, fields: SentFields) -> Response:
         if unread:
             sync.mark_unread(db, account.everything, entry_ids)
         if ids.STARRED in added:
-            star_entries(db, account.user.id, entry_ids, utc_now())
+            star_by_hand(db, account.user.id, entry_ids, utc_now())
         if ids.STARRED in removed:
             unstar_entries(db, account.user.id, entry_ids)
         for change, stream_ids in ((remove_tag, removed), (add_tag, added)):

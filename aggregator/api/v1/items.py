@@ -9,11 +9,12 @@ from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import AppDatabase
 from aggregator.api.v1.shapes import Change, FullItem, Item, Name, Shape
 from aggregator.clock import utc_now
+from aggregator.reading.starring import star_by_hand
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.outputs.new_entries import entry_ids_after
-from aggregator.store.reading.read_state import star_entries, unstar_entries
+from aggregator.store.reading.read_state import unstar_entries
 from aggregator.store.reading.stories import Entry, get_entry, load_entries
 from aggregator.store.reading.tags import add_tag, remove_tag, tags_of
 
@@ -58,7 +59,7 @@ def change_item(user: AppUser, database: AppDatabase, item_id: int, change: Item
     with database.write() as db:
         get_entry(db, user.id, item_id)
         if change.starred:
-            star_entries(db, user.id, [item_id], utc_now())
+            star_by_hand(db, user.id, [item_id], utc_now())
         elif "starred" in change.given():
             unstar_entries(db, user.id, [item_id])
         if "tags" in change.given():

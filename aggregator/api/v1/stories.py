@@ -10,6 +10,7 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.api.v1.shapes import Change, Shape, Story
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
+from aggregator.reading.starring import star_by_hand
 from aggregator.search.query import parse_query
 from aggregator.store.reading import read_state, stories, views
 from aggregator.store.reading.search import Place, search
@@ -122,7 +123,7 @@ def change_story(user: AppUser, database: AppDatabase, story_id: int, change: St
         if given.get("starred") is False:
             read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
         elif change.starred and not story.starred:
-            read_state.star_entries(db, user.id, [story.lead.id], utc_now())
+            star_by_hand(db, user.id, [story.lead.id], utc_now())
     return get_story(user, database, story_id)
 
 

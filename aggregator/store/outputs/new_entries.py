@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from aggregator.clock import CLOCK_SLACK
 from aggregator.store.reading.stories import newest_entry_id
@@ -14,9 +14,18 @@ _PATIENCE = timedelta(minutes=30)
 
 def grouped_up_to(db: Connection, user_id: int, now: datetime) -> int:
     """The last entry before any that awaits grouping, and so may yet prove to be a repeat."""
+    return _last_before(db, user_id, ~entries.c.linked, now)
+
+
+def in_topics_up_to(db: Connection, user_id: int, now: datetime) -> int:
+    """Likewise, before any that awaits its topic."""
+    return _last_before(db, user_id, ~entries.c.linked | ~entries.c.topic_judged, now)
+
+
+def _last_before(db: Connection, user_id: int, waits: ColumnElement[bool], now: datetime) -> int:
     waiting = select(func.min(entries.c.id)).where(
         entries.c.user_id == user_id,
-        ~entries.c.linked,
+        waits,
         entries.c.arrived_at.between(now - _PATIENCE, now + CLOCK_SLACK),
     )
     first = db.scalar(waiting)

@@ -4,7 +4,7 @@ import secrets
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, literal, select, union, update
 
@@ -13,12 +13,15 @@ from aggregator.search.rules import Condition, Field
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.tables.entries import entries
-from aggregator.store.tables.outputs import webhook_calls, webhook_entries, webhooks
+from aggregator.store.tables.outputs import webhook_calls, webhook_entries, webhook_picks, webhooks
+from aggregator.values.destinations import Choices, Kind
 
 
 class Webhook(NamedTuple):
     id: int
     user_id: int
+    kind: str
+    options: dict[str, Any] | None
     url: str
     secret: str
     field: str
@@ -31,6 +34,10 @@ class Webhook(NamedTuple):
     held_until: datetime | None
     gone: bool
     waiting: int  # calls
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(**self.options or {})
 
     @property
     def condition(self) -> Condition | None:
@@ -51,11 +58,16 @@ _WEBHOOKS = select(
 
 
 def list_webhooks(db: Connection, user_id: int) -> list[Webhook]:
+    return [each for each in list_receivers(db, user_id) if each.kind == Kind.WEBHOOK]
+
+
+def list_receivers(db: Connection, user_id: int) -> list[Webhook]:
+    """Of every kind."""
     return list(map(Webhook._make, db.execute(_WEBHOOKS.where(webhooks.c.user_id == user_id))))
 
 
 def get_webhook(db: Connection, user_id: int, webhook_id: int) -> Webhook:
-    for webhook in list_webhooks(db, user_id):
+    for webhook in list_receivers(db, user_id):
         if webhook.id == webhook_id:
             return webhook
     raise NotFoundError("You have no such webhook.")
@@ -77,7 +89,8 @@ def create_webhook(db: Connection, user_id: int, url: str, condition: Condition)
 
 
 def delete_webhook(db: Connection, user_id: int, webhook_id: int) -> None:
-    db.execute(delete(webhooks).filter_by(id=get_webhook(db, user_id, webhook_id).id))
+    own = delete(webhooks).filter_by(id=get_webhook(db, user_id, webhook_id).id)
+    db.execute(own.filter_by(kind=Kind.WEBHOOK.value))
 
 
 def update_webhook(db: Connection, webhook_id: int, **values: object) -> None:
@@ -89,7 +102,12 @@ def webhooks_with_work(db: Connection, now: datetime) -> list[tuple[int, int]]:
     later = exists().where(entries.c.user_id == webhooks.c.user_id, entries.c.id > webhooks.c.seen_up_to)
     due = exists().where(_OWN_CALLS, webhook_calls.c.due_at <= now)
     every = select(webhooks.c.user_id, webhooks.c.id).where(~webhooks.c.gone)
-    return [(user_id, key) for user_id, key in db.execute(union(every.where(later), every.where(due)))]
+    watching = every.where(later, webhooks.c.kind.in_([Kind.WEBHOOK.value, Kind.APPRISE.value]))
+    picked = every.where(
+        exists().where(webhook_picks.c.webhook_id == webhooks.c.id),
+        webhooks.c.held_until.is_(None) | (webhooks.c.held_until <= now),
+    )
+    return [(user_id, key) for user_id, key in db.execute(union(watching, picked, every.where(due)))]
 
 
 def announced_story_ids(db: Connection, webhook_id: int, story_ids: Iterable[int]) -> set[int]:

@@ -53,10 +53,14 @@ def set_read_time(db: Connection, user_id: int, entry_ids: Iterable[int], read_a
     settle(db, user_id, changed)
 
 
-def star_entries(db: Connection, user_id: int, entry_ids: Iterable[int], now: datetime) -> None:
+def star_entries(db: Connection, user_id: int, entry_ids: Iterable[int], now: datetime) -> list[int]:
+    """Returns those that had no star."""
+    starred: list[int] = []
     for batch in id_batches(entry_ids):
         chosen = update(entries).where(entries.c.id.in_(batch), owned_by(user_id))
-        db.execute(chosen.where(entries.c.starred_at.is_(None)).values(starred_at=now))
+        starring = chosen.where(entries.c.starred_at.is_(None)).values(starred_at=now)
+        starred += db.scalars(starring.returning(entries.c.id))
+    return starred
 
 
 def unstar_entries(db: Connection, user_id: int, entry_ids: Iterable[int]) -> None:

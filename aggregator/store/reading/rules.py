@@ -10,6 +10,7 @@ from aggregator.errors import InputError, NotFoundError
 from aggregator.search.rules import Action, Condition, Field, Rule, finder
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.outputs.destinations import get_destination
 from aggregator.store.reading.settle import settle
 from aggregator.store.reading.tags import tag_name
 from aggregator.store.tables.entries import entries
@@ -39,6 +40,8 @@ def save_rule(db: Connection, user_id: int, rule: Rule) -> Rule:
         get_subscription(db, user_id, condition.subscription_id)
     tag = tag_name(rule.tag) if rule.action is Action.TAG else ""
     values = asdict(condition) | {"action": rule.action, "tag": tag, "problem": ""}
+    sends = rule.action is Action.SEND
+    values["destination_id"] = get_destination(db, user_id, rule.destination_id).id if sends else None
     if old:
         change = update(rules).filter_by(id=old.id).values(values)
         return _rule(db.execute(change.returning(rules)).one())
@@ -59,7 +62,7 @@ def switch_off_rule(db: Connection, rule_id: int, problem: str) -> None:
 
 def _rule(row: Row[*tuple[Any, ...]]) -> Rule:
     condition = Condition(Field(row.field), row.pattern, row.is_regex, row.negated, row.subscription_id)
-    return Rule(condition, Action(row.action), row.tag, row.id, row.problem)
+    return Rule(condition, Action(row.action), row.tag, row.id, row.problem, row.destination_id)
 
 
 def newest_entry_ids(

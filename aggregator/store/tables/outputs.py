@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 
@@ -30,8 +30,10 @@ webhooks = Table(
     metadata,
     id_column(),
     belongs_to("user_id", "users", index=True),
+    Column("kind", Text, nullable=False, server_default="webhook"),
+    Column("options", JSON),  # the other kinds' `Choices`
     Column("url", Text, nullable=False),
-    Column("secret", Text, nullable=False),
+    Column("secret", Text, nullable=False),  # for the other kinds, credentials as JSON
     Column("field", Text, nullable=False),
     Column("pattern", Text, nullable=False),  # empty: every story
     Column("is_regex", Boolean, nullable=False),
@@ -50,6 +52,15 @@ webhook_entries = Table(
     metadata,
     belongs_to("webhook_id", "webhooks", primary_key=True),
     belongs_to("entry_id", "entries", primary_key=True, index=True),
+)
+
+# Entries that are to be sent on, once they are grouped and the hour allows.
+webhook_picks = Table(
+    "webhook_picks",
+    metadata,
+    belongs_to("webhook_id", "webhooks", primary_key=True),
+    belongs_to("entry_id", "entries", primary_key=True, index=True),
+    Column("reason", Text, primary_key=True),
 )
 
 webhook_calls = Table(

@@ -14,6 +14,7 @@ rules = Table(
     Column("subscription_id", Id, ForeignKey("subscriptions.id", ondelete="CASCADE")),  # null: every feed
     Column("action", Text, nullable=False),
     Column("tag", Text, nullable=False),
+    Column("destination_id", Id),  # in `webhooks`, for a rule that sends
     Column("problem", Text, nullable=False),  # why it was switched off; empty while it runs
     sqlite_autoincrement=True,
 )

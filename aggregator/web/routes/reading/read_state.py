@@ -11,6 +11,7 @@ from pydantic import AwareDatetime
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.reading.clearing import unread_above
+from aggregator.reading.starring import star_by_hand
 from aggregator.search.query import parse_query
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
@@ -70,7 +71,7 @@ def mark_story(
                 case "unread":
                     read_state.mark_stories_unread(db, user.id, [story.id])
                 case "star":
-                    read_state.star_entries(db, user.id, [entry_id], now)
+                    star_by_hand(db, user.id, [entry_id], now)
                 case "unstar":
                     read_state.unstar_entries(db, user.id, [entry.id for entry in story.entries])
                 case "mute" | "unmute":

@@ -11,6 +11,7 @@ from aggregator.errors import InputError
 from aggregator.reading.rules import Preview, apply_to_stored, bring_back_unmuted, preview
 from aggregator.search.rules import Action, Condition, Field, Rule
 from aggregator.store.engine.database import Database
+from aggregator.store.outputs.destinations import list_destinations
 from aggregator.store.reading.rules import delete_rule, get_rule, list_rules, save_rule
 from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, render
@@ -27,6 +28,7 @@ class RuleForm(BaseModel):
     subscription: int = 0  # every feed
     action: Action = Action.MUTE
     tag: str = ""
+    destination: int = 0
     on_stored: bool = False
     save: bool = False  # else the form asks for a preview
 
@@ -34,14 +36,14 @@ class RuleForm(BaseModel):
         condition = Condition(
             self.field, self.pattern, self.is_regex, self.negated, self.subscription or None
         )
-        return Rule(condition, self.action, self.tag, rule_id)
+        return Rule(condition, self.action, self.tag, rule_id, destination_id=self.destination or None)
 
 
 @router.get("/rules")
 def rules_page(request: Request, user: Reader, database: AppDatabase) -> Response:
     with database.read() as db:
         rules = list_rules(db, user.id)
-    return render(request, "rules/list.html", rules=rules)
+    return render(request, "rules/list.html", rules=rules, destinations=_destinations(request))
 
 
 @router.get("/rules/new")
@@ -114,8 +116,20 @@ def _editor(
 ) -> Response:
     status = 400 if error else 200
     return render(
-        request, "rules/edit.html", status, rule=rule, on_stored=on_stored, found=found, error=error
+        request,
+        "rules/edit.html",
+        status,
+        rule=rule,
+        on_stored=on_stored,
+        found=found,
+        error=error,
+        destinations=_destinations(request),
     )
+
+
+def _destinations(request: Request) -> dict[int, str]:
+    with request.app.state.database.read() as db:
+        return {each.id: each.choices.name for each in list_destinations(db, request.state.user.id)}
 
 
 def _bring_back(database: Database, user_id: int, old: Rule | None) -> str:

@@ -12,6 +12,7 @@ from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
+from aggregator.store.outputs.destinations import list_savers
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
@@ -134,6 +135,7 @@ def _reading(
         "article": article,
         "additions": what_others_add(db, story, article, late),
         "late": late,
+        "savers": list_savers(db, story.lead.user_id),
         "topic": topic_around(db, story),
         "topic_path": topic_link(story.topic_id, origin),
         "origin": origin,

@@ -1,0 +1,1 @@
+"""Read-later services and notifications. They share the webhooks' queue, retries and status."""
