@@ -5,7 +5,7 @@ from datetime import datetime
 
 from aggregator.errors import InputError
 from aggregator.reading.scopes import among, in_folders, seen_from
-from aggregator.search.query import Filter, parse_query, tidy_query
+from aggregator.search.query import Filter, alternatives, parse_query, tidy_query
 from aggregator.search.words import fold
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
@@ -56,8 +56,10 @@ def as_published(db: Connection, feed: OutputFeed, stories: Sequence[Story]) -> 
     if feed.kind == Kind.SEARCH:
         found = matching_among(db, feed.user_id, parse_query(feed.words), entries)
         entries = [entry for entry in entries if entry.id in found]
-    for each in _filters(feed):
-        entries = _bearing(db, feed.user_id, each, entries)
+    for group in alternatives(_filters(feed)):
+        if marks := [each for each in group if _is_mark(each)]:
+            bearing = {entry.id for mark in marks for entry in _bearing(db, feed.user_id, mark, entries)}
+            entries = [entry for entry in entries if entry.id in bearing]
     return seen_from(among({entry.id for entry in entries}), stories)
 
 
@@ -68,11 +70,13 @@ def _filters(feed: OutputFeed) -> list[Filter]:
     return [marks[feed.kind]] if feed.kind in marks else []
 
 
+def _is_mark(each: Filter) -> bool:
+    return not each.negated and (each.name == "tag" or (each.name, each.value) == ("is", "starred"))
+
+
 def _bearing(db: Connection, user_id: int, mark: Filter, entries: list[Entry]) -> list[Entry]:
     """In a search, a star or tag brings up its whole story. In public it counts for its own report."""
-    if mark == Filter("is", "starred"):
+    if mark.name == "is":
         return [entry for entry in entries if entry.starred_at]
-    if mark.name == "tag" and not mark.negated:
-        tags = tags_of(db, user_id, (entry.id for entry in entries))
-        return [entry for entry in entries if fold(mark.value) in map(fold, tags.get(entry.id, ()))]
-    return entries
+    tags = tags_of(db, user_id, (entry.id for entry in entries))
+    return [entry for entry in entries if fold(mark.value) in map(fold, tags.get(entry.id, ()))]

@@ -1,6 +1,7 @@
 """Reading what was typed in the search box. Any text is a query: what is not syntax is words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from aggregator.errors import InputError
@@ -24,6 +25,7 @@ class Filter:
     name: str  # feed, folder, tag, category, author, is, or one of DATES
     value: str
     negated: bool = False
+    after_or: bool = False  # an alternative to the filter before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +46,11 @@ def tidy_query(text: str) -> str:
 def parse_query(text: str) -> Query:
     query = Query()
     parts = list(_PART.finditer(tidy_query(text).translate(_QUOTES)))
-    follows_words = follows_or = False
+    last = ""  # what the part before was: words, a filter or an exclusion
+    follows_operator = follows_or = False
     for part in parts:
-        if part[0] in ("AND", "OR") and follows_words and part is not parts[-1]:
-            follows_words, follows_or = False, part[0] == "OR"
+        if part[0] in ("AND", "OR") and last and not follows_operator and part is not parts[-1]:
+            follows_operator, follows_or = True, part[0] == "OR"
             continue
         negated, name, quoted, value = (
             bool(part[1]),
@@ -56,24 +59,36 @@ def parse_query(text: str) -> Query:
             part[3] or part[4] or "",
         )
         terms = []
-        if _is_filter(name, value):
-            query.filters.append(Filter(name, value.lower() if name == "is" else value, negated))
+        if is_filter := _is_filter(name, value):
+            value = value.lower() if name == "is" else value
+            query.filters.append(Filter(name, value, negated, follows_or and last == "filter"))
         else:
             words = f"{name} {value}" if name in ("is", *DATES) else value
             terms = terms_for(words, exact=quoted is not None, in_title=name == "title")
         if negated:
             query.excluded.extend(terms)
-        elif terms and follows_or:
+        elif terms and follows_or and last == "words":
             query.required[-1].extend(terms)
         elif terms:
             query.required.append(terms)
-        follows_words, follows_or = bool(terms) and not negated, False
+        last = "filter" if is_filter else "" if not terms else "exclusion" if negated else "words"
+        follows_operator = follows_or = False
     return query
 
 
 def category_query(name: str) -> str:
     unquoted = name.translate(_QUOTES).replace('"', " ")
     return f'category:"{unquoted}"'
+
+
+def alternatives(filters: Sequence[Filter]) -> list[list[Filter]]:
+    """Those that OR joins, together."""
+    groups: list[list[Filter]] = []
+    for each in filters:
+        if not each.after_or:
+            groups.append([])
+        groups[-1].append(each)
+    return groups
 
 
 def names_tag(text: str, tag: str) -> bool:

@@ -68,6 +68,7 @@ def mixed(site, make):
 
 def test_published_feed_shows_no_trace_of_a_report_outside_it(mixed):
     searches = ("harbour", "folder:open", "-folder:paid", "feed:bugle", "tag:shared", "is:starred")
+    searches += ("tag:none OR tag:shared", "tag:none OR is:starred", "is:starred OR feed:bugle")
     views = [
         (f"folder:{mixed.folder_id}",),
         ("starred",),

@@ -32,9 +32,12 @@ def save_search(db: Connection, user_id: int, query: str, name: str = "") -> Non
     if not query:
         raise InputError("Type a search before saving it.")
     db.execute(delete(saved_searches).filter_by(user_id=user_id, query=query))
-    if len(list_saved_searches(db, user_id)) >= MAX_SAVED_SEARCHES:
+    others = list_saved_searches(db, user_id)
+    if len(others) >= MAX_SAVED_SEARCHES:
         raise InputError(f"You can save up to {MAX_SAVED_SEARCHES} searches. Remove one first.")
     name = (tidy_query(name) or query)[:MAX_NAME_LENGTH]
+    if taken := next((each for each in others if each.name.casefold() == name.casefold()), None):
+        raise InputError(f"“{taken.name}” is already the name of the search {taken.query}. Choose another.")
     db.execute(insert(saved_searches).values(user_id=user_id, name=name, query=query))
 
 

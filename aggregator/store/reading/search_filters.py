@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, false, or_, sele
 
 from aggregator.clock import utc_now
 from aggregator.search.dates import period
-from aggregator.search.query import DATES, Filter
+from aggregator.search.query import DATES, Filter, alternatives
 from aggregator.search.terms import pattern_for, terms_for
 from aggregator.search.words import fold
 from aggregator.store.accounts.users import get_user
@@ -22,17 +22,23 @@ from aggregator.store.tables.subscriptions import folders, subscriptions
 
 
 def filter_conditions(db: Connection, user_id: int, filters: Sequence[Filter]) -> list[ColumnElement[bool]]:
-    """All must hold, except that an item need have only one of several feeds, folders or authors."""
+    """All must hold, but only one of those that OR joins, or of several feeds, folders or authors."""
     conditions, places = [], defaultdict(list)
-    for each in filters:
-        condition = _condition(db, user_id, each)
-        if each.negated:
-            conditions.append(~condition)
-        elif each.name in ("feed", "folder", "author"):
-            places[each.name].append(condition)
+    for group in alternatives(filters):
+        condition = or_(*(_signed_condition(db, user_id, each) for each in group))
+        name = group[0].name
+        if name in ("feed", "folder", "author") and all(
+            each.name == name and not each.negated for each in group
+        ):
+            places[name].append(condition)
         else:
             conditions.append(condition)
     return conditions + [or_(*choices) for choices in places.values()]
+
+
+def _signed_condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bool]:
+    condition = _condition(db, user_id, wanted)
+    return ~condition if wanted.negated else condition
 
 
 def _condition(db: Connection, user_id: int, wanted: Filter) -> ColumnElement[bool]:

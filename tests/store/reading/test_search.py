@@ -12,6 +12,7 @@ from aggregator.store.items.items import update_items
 from aggregator.store.items.search_index import look_up
 from aggregator.store.reading import search as search_module
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories, star_entries
+from aggregator.store.reading.saved_searches import list_saved_searches, save_search
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.stories import get_entry, get_story
 from aggregator.store.reading.tags import TagCount, add_tag, list_tags, tags_of
@@ -216,3 +217,36 @@ def test_a_storys_tags_are_set_as_a_whole_and_only_by_its_reader(database, make)
         assert tags_of(db, alice.id, [first, second]) == {first: ["to read"], second: ["kept"]}
         assert list_tags(db, alice.id) == [TagCount("kept", 1), TagCount("to read", 1)]
         assert (list_tags(db, bob.id), tags_of(db, bob.id, [first])) == ([], {})
+
+
+def test_or_and_and_are_operators_after_a_filter_too(database, make):
+    alice = make.user()
+    post, bugle = make.feed(alice, title="Post"), make.feed(alice, title="Bugle")
+    ferry, rail, _ = make.item(post, "Ferry"), make.item(bugle, "Rail"), make.item(bugle, "Tram")
+    with database.write() as db:
+        add_tag(db, alice.id, [ferry], "sea")
+        star_entries(db, alice.id, [rail], NOON)
+
+    for text, expected in {
+        "feed:post OR feed:bugle": ["Ferry", "Rail", "Tram"],
+        "feed:bugle AND rail": ["Rail"],
+        "feed:bugle OR rail": ["Rail"],
+        "tag:sea OR is:starred": ["Ferry", "Rail"],
+        "tag:sea AND is:starred": [],
+        "tag:sea OR is:starred feed:bugle": ["Rail"],
+        "-is:starred OR feed:post": ["Ferry", "Tram"],
+        "-tram AND feed:bugle": ["Rail"],
+    }.items():
+        assert titles(database, alice, text) == expected, text
+
+
+def test_two_saved_searches_cannot_share_a_name(database, make):
+    alice = make.user()
+    with database.write() as db:
+        for query, name in (("ferry", "Boats"), ("ferry", "boats"), ("rail", "Trains")):
+            save_search(db, alice.id, query, name)
+
+    with pytest.raises(InputError, match="already the name of the search ferry"), database.write() as db:
+        save_search(db, alice.id, "rail", "BOATS")
+    with database.read() as db:
+        assert [each.name for each in list_saved_searches(db, alice.id)] == ["boats", "Trains"]
