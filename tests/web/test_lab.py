@@ -101,6 +101,14 @@ def test_items_can_be_found_by_search(site, make):
     assert page.xpath("//select[@name='first']/option/@value") == [str(wanted)]
 
 
+def test_pickers_show_the_compared_items_whatever_is_found(site, make):
+    feed = make.feed(site.user)
+    harbour, orchard, _ = (make.item(feed, title) for title in ("Harbour closes", "Orchard opens", "Ferry"))
+    for first, second in ((harbour, harbour), (orchard, harbour)):
+        page = parsed(site.client().get(f"/lab/items?first={first}&second={second}&q=ferry"))
+        assert page.xpath("//select/option[@selected]/@value")[:2] == [str(first), str(second)]
+
+
 @pytest.mark.parametrize("word", ["Arab", "wine", "Paris", "water", "run", "blorf"])
 @pytest.mark.parametrize("epsilon", [0, 4, 8])
 def test_a_drawing_has_every_concept_and_relation_and_none_overlap(word, epsilon):
