@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from aggregator.errors import InputError
+from aggregator.store.accounts.app_passwords import list_app_passwords, revoke_app_passwords
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import (
     User,
@@ -40,6 +41,13 @@ def set_password(db: Connection, user_id: int, hashed: str) -> None:
     """Also signs the user out of every browser."""
     update_user(db, user_id, password_hash=hashed)
     end_sessions(db, user_id)
+
+
+def settle_app_passwords(db: Connection, user_id: int, *, revoke: bool) -> str:
+    """They outlast a new password unless revoked. Returns a sentence that says which, if there are any."""
+    count = revoke_app_passwords(db, user_id) if revoke else len(list_app_passwords(db, user_id))
+    subject = "1 app password is" if count == 1 else f"{count} app passwords are"
+    return f"{subject} {'revoked' if revoke else 'still valid'}." if count else ""
 
 
 def rename_user(db: Connection, user_id: int, name: str) -> None:

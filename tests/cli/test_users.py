@@ -46,3 +46,12 @@ def test_app_password_outlives_a_rename_but_not_revoking(cli, database):
 def test_unusable_name_is_refused(database, name):
     with pytest.raises(InputError, match="user name"), database.write() as db:
         add_account(db, name, hash_password("long enough"), NOON)
+
+
+def test_password_reset_tells_of_app_passwords_and_can_revoke_them(cli, database):
+    made = json.loads(cli("users", "token").stdout)
+
+    assert "1 app password is still valid" in cli("users", "password", input="a new password\n").stderr
+    assert authenticate(database, made["password"])
+    cli("users", "password", "--revoke-apps", input="a new password\n")
+    assert authenticate(database, made["password"]) is None

@@ -1,6 +1,7 @@
 import pytest
 
 from aggregator.errors import InputError
+from aggregator.library.access import feed_of
 from aggregator.library.change_address import change_address, mend_address
 from aggregator.library.editing import unsubscribe
 from aggregator.store.feeds.polling import change_feed
@@ -68,3 +69,14 @@ def test_a_home_page_leads_to_its_feed_and_a_page_with_none_is_refused(database,
         locked = server.add("/locked", reply(status=401))
         assert "HTTP 401" in mend_address(database, settings, admin, feed.id, locked, NOON)
         assert held(database, admin)[0] == [locked]
+
+
+def test_a_password_goes_up_to_https_but_not_back_down(database, make):
+    user, access = make.user(), {"username": "al", "password": "secret"}
+    feed = make.feed(user, "http://old.example.org/feed", access=access)
+
+    with database.write() as db:
+        change_address(db, user, feed.id, OLD, NOON)
+        assert feed_of(db, user.id, feed.id).access == access
+        change_address(db, user, feed.id, "http://old.example.org/feed", NOON)
+        assert feed_of(db, user.id, feed.id).access is None

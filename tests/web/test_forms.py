@@ -10,13 +10,14 @@ from sqlalchemy import select
 
 from aggregator.clock import utc_now
 from aggregator.store.accounts import sent_forms
-from aggregator.store.accounts.app_passwords import list_app_passwords
+from aggregator.store.accounts.app_passwords import create_app_password, list_app_passwords
 from aggregator.store.accounts.users import list_users
 from aggregator.store.engine.database import Database
 from aggregator.store.reading.stories import get_entry
 from aggregator.store.tables import forms
 from aggregator.web.access.visitor import SESSION_COOKIE
 from tests.support.forms import form_in
+from tests.support.mail import mail_server
 from tests.support.web import PASSWORD, serving
 
 APPS, ACCOUNT, USERS = "/settings/apps", "/settings/account", "/admin/users"
@@ -160,6 +161,57 @@ def test_a_refused_form_comes_back_as_it_was_filled_in(site, make, page, action,
         assert again.values.get(name, []) == form.values[name]
     assert again.send().status_code == 400
     assert "flash error" not in client.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("page", "action", "meanwhile", "edit"),
+    [
+        ("/feeds/1/edit", "/feeds/1/edit", {"paused": "true", "folder": "Kept"}, {"title": "Mine"}),
+        ("/settings", "/settings", {"layout": "cards", "grouping": None}, {"theme": "dark"}),
+        ("/settings/digest", "/settings/digest", {"enabled": None}, {"length": "12"}),
+        (f"{USERS}/2", f"{USERS}/2", {"is_admin": "true"}, {"name": "robert"}),
+    ],
+)
+def test_an_old_page_saves_only_what_was_edited_on_it(site, make, page, action, meanwhile, edit):
+    make.feed(site.user), make.user("bob")
+    client = site.client(site.user)
+    form_in(client, "/settings/digest", "/settings/digest").fill(address="a@example.org").send()
+    old = form_in(client, page, action)
+    expected = form_in(client, page, action).fill(**meanwhile)
+    expected.send()
+
+    assert old.fill(**edit).send().status_code == 303
+
+    saved = form_in(client, page, action).values
+    for name in meanwhile | edit:
+        assert saved.get(name, []) == expected.fill(**edit).values[name]
+
+
+@pytest.mark.parametrize(("page", "action"), [(ACCOUNT, f"{ACCOUNT}/password"), (f"{USERS}/1", f"{USERS}/1")])
+@pytest.mark.parametrize("revoke", [None, "true"])
+def test_a_new_password_comes_with_an_offer_to_revoke_app_passwords(site, make, page, action, revoke):
+    with site.database.write() as db:
+        create_app_password(db, site.user, "Phone", utc_now())
+    client = site.client(site.user if page == ACCOUNT else make.user("root", is_admin=True))
+    assert 'name="revoke_apps"' in client.get(page).text
+    form = form_in(client, page, action).fill(
+        current=PASSWORD, password="another one", repeated="another one"
+    )
+
+    reply = form.fill(revoke_apps=revoke).send(follow=True)
+
+    assert f"1 app password is {'revoked' if revoke else 'still valid'}" in reply.text
+    assert app_passwords(site) == ([] if revoke else ["Phone"])
+
+
+def test_the_test_mail_goes_to_the_address_that_was_typed(settings, database):
+    with mail_server() as mail, serving(mail.used_by(settings), database) as site:
+        client, page = site.client(), "/settings/digest"
+        form_in(client, page, page).fill(address="old@example.org").send()
+        form = form_in(client, page, page).fill(address="new@example.org", then_test="true")
+        form.send(), form.send()
+
+    assert mail.recipients == [["new@example.org"]]
 
 
 def test_back_after_signing_out_shows_nothing_private(site, make, open_page):

@@ -40,6 +40,7 @@ def list_all(context: typer.Context, as_json: JsonOption = False) -> None:
 def password(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    revoke_apps: Annotated[bool, typer.Option("--revoke-apps", help="Revoke their app passwords.")] = False,
     user: UserOption = None,
 ) -> None:
     """Set or reset a password, typed or read from standard input. The first one turns accounts on."""
@@ -48,7 +49,10 @@ def password(
     hashed = _ask_for_password(chosen.name)
     with call.database.write() as db:
         management.set_password(db, chosen.id, hashed)
+        apps = management.settle_app_passwords(db, chosen.id, revoke=revoke_apps)
     say(f"The password is set. Sign in as {chosen.name}.")
+    if apps:
+        say(apps if revoke_apps else f"{apps} To end that, run this again with --revoke-apps.")
 
 
 @app.command()

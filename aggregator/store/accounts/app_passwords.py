@@ -87,6 +87,10 @@ def revoke_app_password(db: Connection, user_id: int, password_id: int) -> None:
         raise NotFoundError("There is no such app password.")
 
 
+def revoke_app_passwords(db: Connection, user_id: int) -> int:
+    return db.execute(delete(app_passwords).filter_by(user_id=user_id)).rowcount
+
+
 def _find(db: Connection, condition: ColumnElement[bool]) -> AppLogin | None:
     statement = select(users, app_passwords.c.id.label("key"), *app_passwords.c["every_item", "used_at"])
     row = db.execute(statement.join_from(app_passwords, users).where(condition)).mappings().first()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
@@ -12,9 +13,10 @@ from aggregator.errors import InputError
 FIELD = "was"
 
 
-def was_field(values: Mapping[str, object]) -> Markup:
-    """For a form that shows these stored values."""
-    return Markup('<input type="hidden" name="{}" value="{}">').format(FIELD, json.dumps(values))
+def was_field(values: Any) -> Markup:
+    """For a form that shows these stored values: a dict or a dataclass."""
+    text = json.dumps(values if isinstance(values, dict) else asdict(values))
+    return Markup('<input type="hidden" name="{}" value="{}">').format(FIELD, text)
 
 
 async def _was(request: Request) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The digest's settings, and the pages that its mails link to."""
 
+from dataclasses import asdict, replace
 from datetime import time
 from typing import Annotated
 
@@ -19,6 +20,7 @@ from aggregator.errors import InputError
 from aggregator.store.feeds.subscriptions import by_folder, list_subscriptions
 from aggregator.store.outputs.digests import Plan, get_digest, get_outgoing
 from aggregator.web.access.visitor import Reader
+from aggregator.web.forms.edits import Was, edited
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
 
@@ -87,10 +89,12 @@ def save(
     settings: AppSettings,
     links: AppLinks,
     form: Annotated[PlanForm, Form()],
+    was: Was,
 ) -> Response:
     with database.write() as db:
         old = get_digest(db, user)
-        new = choices.change_plan(db, user, form.plan(), utc_now())
+        plan = replace(old.plan, **edited(asdict(form.plan()), was))
+        new = choices.change_plan(db, user, plan, utc_now())
     is_news = (new.plan.address, new.plan.enabled) != (old.plan.address, old.plan.enabled)
     if form.then_test or (is_news and new.plan.enabled and not new.is_confirmed):
         return test(request, user, database, settings, links)

@@ -56,7 +56,13 @@ function keepLooking(seconds) {
 
 // Back and Forward bring a page up as it was first drawn, and a tab may have been left for hours.
 if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") catchUp();
-addEventListener("pageshow", (event) => event.persisted && catchUp());
+addEventListener("pageshow", async (event) => {
+  if (!event.persisted) return;
+  catchUp();
+  // Over plain HTTP, signing out cannot make the browser drop the pages that it keeps in memory.
+  const reply = await fetch(`${root}/stories/states`).catch(() => null);
+  if (reply?.redirected) location.reload();
+});
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 // A notice often follows a refresh or new feeds, whose stories are moments away.
 const isBusy = isWaitingForFirst || isGrouping();

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from aggregator.accounts.management import rename_user, set_password
+from aggregator.accounts.management import rename_user, set_password, settle_app_passwords
 from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.settings import Settings
+from aggregator.store.accounts.app_passwords import list_app_passwords
 from aggregator.store.accounts.sessions import end_session, end_sessions, list_sessions
 from aggregator.store.accounts.users import User
 from aggregator.web.access.sign_in import check_password, sign_in
@@ -28,10 +29,12 @@ router = APIRouter(prefix=PAGE)
 def account(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
     with database.read() as db:
         sessions = list_sessions(db, user.id, utc_now())
+        app_passwords = len(list_app_passwords(db, user.id))
     return render(
         request,
         "accounts/account.html",
         sessions=[(session, _browser_name(session.browser)) for session in sessions],
+        app_passwords=app_passwords,
         this_session=request.state.session_id,
         local_mode=_in_local_mode(user, settings),
         min_length=MIN_LENGTH,
@@ -48,8 +51,8 @@ def change_password(
     current: Annotated[str, Form()] = "",
     password: Annotated[str, Form()] = "",
     repeated: Annotated[str, Form()] = "",
+    revoke_apps: Annotated[bool, Form()] = False,
 ) -> Response:
-    response = redirect(request, PAGE, "Your password is set. Any other browser must sign in with it.")
     try:
         if user.has_password and not check_password(request, database, user.name, current):
             raise InputError("That is not your current password.")
@@ -60,6 +63,9 @@ def change_password(
             if username and _in_local_mode(user, settings):
                 rename_user(db, user.id, username)
             set_password(db, user.id, hashed)
+            apps = settle_app_passwords(db, user.id, revoke=revoke_apps)
+            notice = f"Your password is set. Any other browser must sign in with it. {apps}"
+            response = redirect(request, PAGE, notice.strip())
             sign_in(request, response, db, user)
     except InputError as error:
         return refuse(request, PAGE, str(error))

@@ -1,5 +1,6 @@
 """The administrator's pages for managing users."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -9,9 +10,11 @@ from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import InputError, NotFoundError
+from aggregator.store.accounts.app_passwords import list_app_passwords
 from aggregator.store.accounts.sessions import end_sessions
 from aggregator.store.accounts.users import User, list_users
 from aggregator.web.access.visitor import Admin
+from aggregator.web.forms.edits import Was, edited
 from aggregator.web.rendering import redirect, refuse, render
 
 PAGE = "/admin/users"
@@ -59,8 +62,12 @@ def add(
 
 
 @router.get("/{user_id}")
-def user_page(request: Request, other: OtherUser) -> Response:
-    return render(request, "accounts/user.html", other=other, min_length=MIN_LENGTH)
+def user_page(request: Request, other: OtherUser, database: AppDatabase) -> Response:
+    with database.read() as db:
+        app_passwords = len(list_app_passwords(db, other.id))
+    return render(
+        request, "accounts/user.html", other=other, app_passwords=app_passwords, min_length=MIN_LENGTH
+    )
 
 
 @router.post("/{user_id}")
@@ -68,20 +75,25 @@ def change(
     request: Request,
     other: OtherUser,
     database: AppDatabase,
+    was: Was,
     name: Annotated[str, Form()] = "",
     password: Annotated[str, Form()] = "",
     is_admin: Annotated[bool, Form()] = False,
+    revoke_apps: Annotated[bool, Form()] = False,
 ) -> Response:
+    new, apps = replace(other, **edited({"name": name, "is_admin": is_admin}, was)), ""
     try:
         hashed = hash_password(password) if password else None
         with database.write() as db:
-            management.rename_user(db, other.id, name)
-            management.set_admin(db, other, is_admin)
+            management.rename_user(db, other.id, new.name)
+            management.set_admin(db, other, new.is_admin)
             if hashed:
                 management.set_password(db, other.id, hashed)
+            if hashed or revoke_apps:
+                apps = management.settle_app_passwords(db, other.id, revoke=revoke_apps)
     except InputError as error:
         return refuse(request, f"{PAGE}/{other.id}", str(error))
-    return redirect(request, PAGE, f"Saved {name}.")
+    return redirect(request, PAGE, f"Saved {new.name}. {apps}".strip())
 
 
 @router.post("/{user_id}/sign-out")

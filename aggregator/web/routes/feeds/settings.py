@@ -15,6 +15,7 @@ from aggregator.polling.poll import poll_feeds
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
+from aggregator.web.forms.edits import Was, edited
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, refuse, render
 from aggregator.web.wording import plural
@@ -38,11 +39,12 @@ def save(
     database: AppDatabase,
     subscription_id: int,
     form: Annotated[FeedForm, Form()],
+    was: Was,
 ) -> Response:
     with database.write() as db:
         # An untouched title goes on following the feed's own.
-        untouched = form.title == get_subscription(db, user.id, subscription_id).title
-        changes = form.model_dump(exclude={"title"} if untouched else None)
+        title = get_subscription(db, user.id, subscription_id).title
+        changes = edited(form.model_dump(), {"title": title} | was)
         change_subscription(db, user.id, subscription_id, utc_now(), **changes)
     return redirect(request, _edit_path(subscription_id), "Saved.")
 

@@ -1,6 +1,6 @@
 """How a user likes to read."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated
 from urllib.parse import quote
 
@@ -16,6 +16,7 @@ from aggregator.store.reading.markings import undo_marking
 from aggregator.values import Strictness
 from aggregator.values.preferences import Layout, Theme
 from aggregator.web.access.visitor import Reader
+from aggregator.web.forms.edits import Was, edited
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, render
 from aggregator.web.time_zones import check_time_zone, time_zones
@@ -37,6 +38,7 @@ def change_preferences(
     request: Request,
     user: Reader,
     database: AppDatabase,
+    was: Was,
     strictness: Annotated[Strictness, Form()],
     time_zone: Annotated[str, Form()],
     layout: Annotated[Layout, Form()],
@@ -50,7 +52,7 @@ def change_preferences(
 ) -> Response:
     check_time_zone(time_zone)
     old = user.preferences
-    new = replace(
+    sent = replace(
         old,
         grouping=grouping,
         strictness=strictness,
@@ -63,15 +65,16 @@ def change_preferences(
         fold_topics=fold_topics,
         expire_days=expire_days,
     )
+    new = replace(old, **edited(asdict(sent), was))
     with database.write() as db:
         save_preferences(db, user.id, new)
-        follow_time_zone(db, user, time_zone, utc_now())
-        is_new_age = expire_days not in (0, old.expire_days)
-        if is_new_age and (expired := expire_at_once(db, user.id, expire_days, utc_now())).stories:
+        follow_time_zone(db, user, new.time_zone, utc_now())
+        is_new_age = new.expire_days not in (0, old.expire_days)
+        if is_new_age and (expired := expire_at_once(db, user.id, new.expire_days, utc_now())).stories:
             notice = f"Saved. {plural(expired.stories, 'story has', 'stories have')} expired."
             undo = f"/settings/expiry/undo/{quote(expired.at.isoformat())}"
             return redirect(request, "/settings", notice, undo=undo)
-    regrouping = (old.grouping, old.strictness) != (grouping, strictness)
+    regrouping = (old.grouping, old.strictness) != (new.grouping, new.strictness)
     return redirect(
         request, "/settings", "Saved. Your stories are being regrouped." if regrouping else "Saved."
     )
