@@ -179,3 +179,17 @@ def test_a_browsers_zone_never_overrules_one_that_is_set(client):
         client.submit("/settings/first-zone", time_zone=zone)
 
     assert document(client.get("/settings")).xpath("//select[@name='time_zone']")[0].value == "Asia/Tokyo"
+
+
+def test_every_list_honours_cards_and_oldest_first(client, make, feed):
+    for hour in range(2):
+        story = make.item(
+            feed, f"Ferry {hour}", published=NOON + hour * HOUR, image_url="https://example.org/a.png"
+        )
+        client.submit(f"/stories/{story}/mark/star")
+        client.submit(f"/stories/{story}/tags", tags="kept")
+    client.submit("/settings/lists?layout=cards&oldest_first=true")
+
+    for path in ("/", "/all", "/starred", "/tags/kept", "/folders/1", f"/feeds/{feed.id}", "/search?q=ferry"):
+        assert headlines(client, path) == ["Ferry 0", "Ferry 1"], path
+        assert len(document(client.get(path)).find_class("cards")[0].find_class("picture")) == 2, path

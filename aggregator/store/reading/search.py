@@ -1,9 +1,10 @@
 """Searching a user's items, with the results as stories.
 
 Sorting every match of a common word would read the whole index. So matches are taken a window at a
-time, last to arrive first, and each window is shown by date. A story belongs to its first window.
+time, by their arrival, and each window is shown by date. A story belongs to its first window.
 """
 
+import operator
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -58,28 +59,39 @@ class Results(NamedTuple):
 
 
 def search(
-    db: Connection, user_id: int, query: Query, after: Place | None = None, limit: int = PAGE_SIZE
+    db: Connection,
+    user_id: int,
+    query: Query,
+    after: Place | None = None,
+    limit: int = PAGE_SIZE,
+    *,
+    oldest_first: bool = False,
 ) -> Results:
     if not query:
         return Results([], None)
     key, matches = _matches(db, user_id, query)
-    high = after.high if after else MAX_ID
-    shown = {row.story_id for row in db.execute(matches.where(key > high))} if high < MAX_ID else set()
+    order, follows = (key.asc(), operator.gt) if oldest_first else (key.desc(), operator.lt)
+    low, high, shown = 0, MAX_ID, set()
+    if after:
+        low, high = after.low, after.high
+        passed = key < low if oldest_first else key > high
+        shown = {row.story_id for row in db.execute(matches.where(passed))}
     found: list[tuple[Place, set[int]]] = []
-    while len(found) <= limit and high > 0:
-        if after:
-            rows, low = db.execute(matches.where(key.between(after.low, high))).all(), after.low
-        else:
-            rows = db.execute(matches.where(key <= high).order_by(key.desc()).limit(WINDOW)).all()
-            low = rows[-1][0] if len(rows) == WINDOW else 0
+    while len(found) <= limit and low <= high:
+        window = matches.where(key.between(low, high))
+        rows = db.execute(window if after else window.order_by(order).limit(WINDOW)).all()
+        if not after and len(rows) == WINDOW:
+            low, high = (low, rows[-1].key) if oldest_first else (rows[-1].key, high)
         members = defaultdict(set)
         for _, entry_id, story_id, story_at in rows:
             if story_id not in shown:
                 members[story_at, story_id].add(entry_id)
-        to_come = sorted((each for each in members if not after or each < after.last), reverse=True)
+        to_come = [each for each in members if not after or follows(each, after.last)]
+        to_come.sort(reverse=not oldest_first)
         found += [(Place(low, high, Cursor(*each)), members[each]) for each in to_come[: limit + 1]]
         shown.update(story_id for _, story_id in members)
-        high, after = low - 1, None
+        low, high = (high + 1, MAX_ID) if oldest_first else (0, low - 1)
+        after = None
     page = {place.last.story_id: matched for place, matched in found[:limit]}
     return Results(_hits(db, user_id, query, page), found[limit - 1][0] if len(found) > limit else None)
 

@@ -190,6 +190,22 @@ def test_paging_across_windows_skips_and_repeats_nothing_while_reading(database,
     assert sorted(seen) == sorted(set(ids) - {ids[13], ids[27]})
 
 
+@pytest.mark.parametrize("query", ["ferry", "-bus"])
+def test_oldest_first_holds_across_pages_and_windows(database, make, monkeypatch, query):
+    monkeypatch.setattr(search_module, "WINDOW", 5)
+    alice = make.user()
+    feed = make.feed(alice)
+    ids = [make.item(feed, "Ferry", published=NOON + timedelta(hours=n)) for n in range(11)]
+
+    seen, after = [], None
+    for _ in range(4):
+        with database.read() as db:
+            hits, after = search_module.search(db, alice.id, parse_query(query), after, 3, oldest_first=True)
+        seen += [hit.story.id for hit in hits]
+
+    assert (seen, after) == (ids, None)
+
+
 def test_results_are_by_date_and_not_by_arrival(database, make):
     alice = make.user()
     for days in (2, 1, 3):

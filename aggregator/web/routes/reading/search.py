@@ -14,6 +14,7 @@ from aggregator.store.reading.search import Hit, Place, search, unread_matches
 from aggregator.store.reading.stories import Story, newest_entry_id
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back
+from aggregator.web.reading.pictures import card_pictures
 from aggregator.web.rendering import redirect, render
 
 router = APIRouter()
@@ -29,19 +30,23 @@ def search_page(
     request: Request, user: Reader, database: AppDatabase, q: str = "", after: str = ""
 ) -> Response:
     text = tidy_query(q)
+    place = Place.parse(after) if after else None
     with database.read() as db:
-        results = search(db, user.id, parse_query(text), Place.parse(after) if after else None)
+        results = search(db, user.id, parse_query(text), place, oldest_first=user.preferences.oldest_first)
         saved = list_saved_searches(db, user.id)
         newest = newest_entry_id(db, user.id)
         this_saved = next((each for each in saved if each.query == text), None)
         counted = [this_saved] if this_saved else [] if text else saved
         unread = {each.id: len(unread_matches(db, user.id, parse_query(each.query))) for each in counted}
     excerpts = {hit.story.id: Excerpt(_marked(hit.title), _marked(hit.passage)) for hit in results.hits}
+    stories = [_led_by_match(hit) for hit in results.hits]
     return render(
         request,
         "search/page.html",
         q=text,
-        stories=[_led_by_match(hit) for hit in results.hits],
+        stories=stories,
+        pictures=card_pictures(request, user, stories),
+        first_page=_search_path(q=text),
         excerpts=excerpts,
         more=results.next and _search_path(q=text, after=str(results.next)),
         saved=saved,
