@@ -20,6 +20,7 @@ def headlines(page):
     return sorted(page.locator(".story .headline").all_inner_texts())
 
 
+@pytest.mark.both_databases
 def test_first_run_leads_to_a_story_without_javascript(site, open_page):
     page = open_page(site.url, java_script_enabled=False)
 
@@ -37,6 +38,7 @@ def test_first_run_leads_to_a_story_without_javascript(site, open_page):
     assert page.locator("main h2").all_inner_texts() == ["Science", "In no folder"]
 
 
+@pytest.mark.both_databases
 def test_a_search_is_highlighted_and_can_be_saved(site, make, open_page):
     post, times = make.feed(site.user), make.feed(site.user)
     make.story(

@@ -45,6 +45,7 @@ def unread_count(page):
     return page.locator("nav [data-count=all]")
 
 
+@pytest.mark.both_databases
 def test_a_morning_by_keyboard(site, morning, open_page):
     page = open_page(site.url)
     page.context.route("https://*.example.org/**", lambda route: route.fulfill(body="The original"))
@@ -162,6 +163,7 @@ def test_the_first_stories_appear_by_themselves_and_later_ones_are_offered(site,
     expect(page.locator(".story")).to_have_count(2)
 
 
+@pytest.mark.both_databases
 def test_a_phone_with_no_script_can_do_it_all(site, morning, open_page):
     page = open_page(site.url, java_script_enabled=False, **PHONE)
     expect(page.get_by_role("link", name="Starred")).to_be_hidden()

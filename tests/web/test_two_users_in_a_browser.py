@@ -1,3 +1,5 @@
+import pytest
+
 from aggregator.store.accounts.users import user_called
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
 
@@ -9,6 +11,7 @@ def fill_in(page, button, **fields):
         page.get_by_role("button", name=button, exact=True).click()
 
 
+@pytest.mark.both_databases
 def test_two_users_read_apart(site, make, open_page):
     shared = "https://post.example.org/feed"
     ferry = make.item(make.feed(site.user, shared), "Ferry returns")
