@@ -25,6 +25,7 @@ _BUNDLES = {
         "lists.css",
         "article.css",
         "topics.css",
+        "touch.css",
     ),
     "site.js": (
         "actions.js",

@@ -27,6 +27,26 @@ _SERIOUS_FAULTS = """async () => {
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`));
 }"""
 
+_PHONE_FAULTS = """() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter(
+    (each) => each.checkVisibility() && getComputedStyle(each).pointerEvents !== "none");
+  const isSmall = (control) => {
+    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+    return Math.round(Math.min(width, height)) < 44;
+  };
+  // As in WCAG, a link within a sentence is as large as its words.
+  const isInSentence = (link) => getComputedStyle(link).display === "inline" &&
+    [...link.parentNode.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const found = {
+    small: shown("a[href], button, summary, input, select, textarea")
+      .filter((each) => isSmall(each) && !isInSentence(each) && !each.closest(".prose")),
+    cut: shown(".source, bdi, .versions a, .table-scroll:has(.source)")
+      .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth),
+  };
+  return Object.entries(found).flatMap(
+    ([fault, all]) => all.map((each) => `${fault}: ${each.outerHTML.slice(0, 160)}`));
+}"""
+
 
 # Playwright holds the thread's event loop, so it must stop before other modules' tests use asyncio.
 @pytest.fixture(scope="module")
@@ -73,6 +93,11 @@ def accessibility_faults(page):
     """axe-core's serious and critical findings on the page as it stands."""
     page.evaluate(pytest.importorskip("axe_playwright_python.base").AXE_SCRIPT)
     return [f"{page.url} {fault}" for fault in page.evaluate(_SERIOUS_FAULTS)]
+
+
+def phone_faults(page):
+    """Targets under 44 px, and names of sources that are cut short or scrolled out of sight."""
+    return [f"{page.url} {fault}" for fault in page.evaluate(_PHONE_FAULTS)]
 
 
 def scrolls_sideways(page):
