@@ -26,9 +26,10 @@ class Firefox(driver.marionette.Marionette):
     def expect(self, selector, *texts):
         unloading = driver.errors.JavascriptException
         wait = driver.Wait(self, timeout=30, ignored_exceptions=unloading)
-        wait.until(
-            lambda _: self.execute_script(_TEXTS, [selector]) == list(texts), message=f"{selector}: {texts}"
-        )
+        try:
+            wait.until(lambda _: self.execute_script(_TEXTS, [selector]) == list(texts))
+        except driver.errors.TimeoutException:
+            assert self.execute_script(_TEXTS, [selector]) == list(texts)
 
 
 @pytest.fixture
@@ -64,7 +65,7 @@ def test_a_morning_in_firefox(site, make, firefox):
     firefox.type("j" + driver.keys.Keys.ENTER)
     firefox.expect("h1", "Item 2")
     firefox.type("k")
-    firefox.expect(".current > .headline", "Item 3")
+    firefox.expect(".current:not(.unread) > .headline", "Item 2")
 
     firefox.type("A")
     firefox.expect(".flash span", f"Marked {PAGE_SIZE} stories read.")

@@ -5,7 +5,7 @@ from tests.support.browser import PHONE, phone_faults, scrolls_sideways
 
 PLACES = ["Port Alder", "Eastmere", "Kingsbarrow", "Lowfield", "Saltmarsh", "Thornwick", "Westerly", "Yarrow"]
 PAGES = """
-    / /front /all /starred /folders/1 /feeds/1 /tags/kept /search /search?q=ferry /stories/1
+    / /briefing /all /starred /folders/1 /feeds/1 /tags/kept /search /search?q=ferry /stories/1
     /stories/1/merge /welcome /feeds /feeds/add /feeds/health /feeds/transfer /feeds/1/edit /rules
     /rules/new /sources /discover /discover/profile /lab /lab/items /settings /settings/account
     /settings/apps /settings/corrections /settings/digest /settings/outputs /settings/tags /admin/users
