@@ -28,7 +28,9 @@ def error_page(request: Request, status: int, message: str) -> Response:
     is_for_a_picture = request.headers.get("accept", "").startswith("image/")
     if path_of(request).startswith("/api/") or wants_json(request) or is_for_a_picture:
         return JSONResponse({"detail": message}, status)
-    if status in (404, 405) and not hasattr(request.state, "user"):
+    # A route that takes no session, such as a published feed, fails in the same way for everyone.
+    is_unrouted = status == 405 or (status == 404 and "route" not in request.scope)
+    if is_unrouted and not hasattr(request.state, "user"):
         recognise(request)
     # The sidebar needs the database, which may be what failed.
     frame = {"navigation": None} if status == 503 else {}

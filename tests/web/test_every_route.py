@@ -17,6 +17,7 @@ from aggregator.store.accounts.app_passwords import create_app_password, fever_k
 from aggregator.store.accounts.users import update_user
 from aggregator.store.engine.migrate import open_database
 from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.store.grouping.members import mark_placed
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.tables import whole_schema
 from aggregator.web.forms.drawing import new_drawing
@@ -87,6 +88,7 @@ def new_world(site, make):
     with site.database.write() as db:
         star_entries(db, user.id, [second], now)
         mark_stories_read(db, user.id, [read], now)
+        mark_placed(db, [first, second, alone, read])  # or a sync app's request would wait for grouping
         folder_id = get_subscription(db, user.id, feed.id).folder_id
     return World(
         site, site.database, make, SECRET, user, feed.id, feed.feed_id, folder_id, first, second, first, alone
