@@ -35,9 +35,12 @@ class Coverage:
         return sorted(_grouped(self.reports, lambda report: report.story_id), key=self._fitness, reverse=True)
 
     def _fitness(self, story: list[Report]) -> tuple[float, int]:
-        feeds = len({report.subscription_id for report in story if not report.is_copy})
         age = timedelta(microseconds=self.latest - max(report.published for report in story))
-        return fitness_to_lead(feeds, story[0].centrality, age), -story[0].story_id
+        return fitness_to_lead(feeds_carrying(story), story[0].centrality, age), -story[0].story_id
+
+
+def feeds_carrying(story: list[Report]) -> int:
+    return len({report.subscription_id for report in story if not report.is_copy}) or 1
 
 
 def coverage_of(reports: Sequence[Report]) -> list[Coverage]:

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from aggregator.briefing.coverage import HOUR, Coverage
-from aggregator.briefing.repeats import find_repeats
+from aggregator.briefing.repeats import find_repeats, varied
 from aggregator.values.briefing import Pick
 
 VOLUME = 0.5  # outlets that each e-fold rise in reports is worth
@@ -120,7 +120,7 @@ def _pick(topic: Coverage, reader: Reader, factors: list[Factor]) -> Pick:
     quiet_feed = feeds[0] if all(feed in reader.quiet_feeds for feed in feeds) else None
     return Pick(
         topic.topic_id,
-        [story[0].story_id for story in topic.stories()],
+        [story[0].story_id for story in varied(topic.stories())],
         topic.outlets,
         list(filter(None, reasons)),
         followed,

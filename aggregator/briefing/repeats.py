@@ -1,21 +1,23 @@
-"""Topics that say much the same, which grouping has not joined."""
+"""Topics, and stories of one topic, that say much the same though grouping has not joined them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from math import hypot, log
 
-from aggregator.briefing.coverage import Coverage
+from aggregator.briefing.coverage import Coverage, feeds_carrying
 from aggregator.search.words import words_of
+from aggregator.values.briefing import STORIES_LISTED, Report
 
 _STEM = 5  # letters: enough to tell words apart, in any language, and few enough to drop endings
 _MOST_HEADLINES = 40
 _MOST_WORDS = 30
+_MOST_STORIES = 30
 ALIKE = 0.3
 
 
 def find_repeats(topics: Sequence[Coverage], among: int) -> dict[int, Coverage]:
     """For each of the first `among` topics whose headlines resemble those of one before it, that one."""
-    stems = [_stems(topic) for topic in topics]
+    stems = [_stems(topic.reports) for topic in topics]
     spread = Counter(stem for counts in stems for stem in counts)
     kept: list[tuple[Coverage, dict[str, float]]] = []
     repeats = {}
@@ -32,8 +34,28 @@ def find_repeats(topics: Sequence[Coverage], among: int) -> dict[int, Coverage]:
     return repeats
 
 
-def _stems(topic: Coverage) -> Counter[str]:
-    headlines = (words_of(report.title[:300]) for report in topic.reports[-_MOST_HEADLINES:])
+def varied(stories: Sequence[list[Report]]) -> list[list[Report]]:
+    """The first stays first. Each of the next is the most carried that is least like those before it."""
+    if len(stories) < 3:
+        return list(stories)
+    carried = [feeds_carrying(story) + story[0].centrality for story in stories]
+    waiting = sorted(range(1, len(stories)), key=lambda at: -carried[at])[:_MOST_STORIES]
+    # A short word is seldom a telling one.
+    vectors = {
+        at: _unit({stem: n * len(stem) ** 2 for stem, n in _stems(stories[at]).items()})
+        for at in (0, *waiting)
+    }
+    novelty, order = dict.fromkeys(sorted(waiting), 1.0), [0]
+    while novelty and len(order) < STORIES_LISTED:
+        for at in novelty:
+            novelty[at] = min(novelty[at], 1 - _cosine(vectors[at], vectors[order[-1]]))
+        order.append(max(novelty, key=lambda at: carried[at] * novelty[at] ** 2))
+        del novelty[order[-1]]
+    return [stories[at] for at in dict.fromkeys((*order, *range(len(stories))))]
+
+
+def _stems(reports: list[Report]) -> Counter[str]:
+    headlines = (words_of(report.title[:300]) for report in reports[-_MOST_HEADLINES:])
     return Counter(stem for words in headlines for stem in dict.fromkeys(word[:_STEM] for word in words))
 
 

@@ -12,14 +12,14 @@ from aggregator.reading.scopes import Scope, seen_from
 from aggregator.store.engine.database import Connection
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.reading.stories import Entry, Story, load_entries, load_stories
-from aggregator.values.briefing import Pick
+from aggregator.values.briefing import STORIES_LISTED, Pick
 
 if TYPE_CHECKING:
     from aggregator.briefing.openings import opening
 else:  # it brings in lxml
     opening = lazy("aggregator.briefing.openings:opening")
 
-STORIES_LISTED = 8
+_ALWAYS_ON_SHOW, _MOST_ON_SHOW, _WIDELY_CARRIED = 2, 5, 3
 _STORIES_THAT_MAY_LEAD = 3
 _REPORTS_WEIGHED = 20  # of a story
 _STUB = 350  # characters: about sixty words
@@ -40,7 +40,7 @@ class Row:
     story: Story  # the one that leads
     lead: Entry
     extract: str
-    others: list[Story]  # the next fittest, up to STORIES_LISTED with the first
+    others: list[Story]  # the most telling first, up to STORIES_LISTED with the first
     threads: list[Thread]
 
     @property
@@ -48,6 +48,12 @@ class Row:
         """Of the stories listed, the lead first."""
         listed = (entry for story in (self.story, *self.others) for entry in story.entries)
         return [self.lead, *(entry for entry in listed if entry.id != self.lead.id)]
+
+    @property
+    def on_show(self) -> list[Story]:
+        """The other stories that need no unfolding: the first, and those that several outlets carry."""
+        wide = (each for each in self.others[_ALWAYS_ON_SHOW:] if each.independent_sources >= _WIDELY_CARRIED)
+        return [*self.others[:_ALWAYS_ON_SHOW], *wide][:_MOST_ON_SHOW]
 
     @property
     def at(self) -> datetime:
@@ -69,9 +75,14 @@ def load_rows(db: Connection, user_id: int, picks: Sequence[Pick], scope: Scope)
 
 
 def _candidates(stories: list[Story]) -> list[tuple[Story, Entry]]:
-    """A lesser story may stand in for the first only if it is at least half as widely carried."""
-    fittest = stories[:_STORIES_THAT_MAY_LEAD]
-    peers = (each for each in fittest if 2 * each.independent_sources >= stories[0].independent_sources)
+    """A lesser story may stand in for the first only if it is at least half as widely carried and central."""
+    first = stories[0]
+    peers = (
+        each
+        for each in stories[:_STORIES_THAT_MAY_LEAD]
+        if 2 * each.independent_sources >= first.independent_sources
+        if 2 * each.topic_centrality >= first.topic_centrality
+    )
     return [(story, entry) for story in peers for entry in story.entries[:_REPORTS_WEIGHED]]
 
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+STORIES_LISTED = 8  # on one row
+
 
 class Report(NamedTuple):
     """An entry, with no more than the ranking needs."""
@@ -22,7 +24,7 @@ class Pick(NamedTuple):
     """A topic's place in a briefing."""
 
     topic_id: int
-    story_ids: list[int]  # those that the briefing covers, the fittest to lead first
+    story_ids: list[int]  # those that the briefing covers, the fittest to lead first, then the most telling
     outlets: int
     reasons: list[str]  # for its rank, as sentences. They tell of the reader's taste.
     followed: bool

@@ -63,6 +63,16 @@ def test_a_topic_much_like_one_above_gives_way():
     assert "much like “Earthquake strikes" in picks[2].reasons[-1]
 
 
+def test_a_row_s_next_story_is_the_one_that_says_something_else():
+    def story(key, feeds, title):
+        return [each._replace(story_id=key) for each in carried(1, range(feeds), title=title)]
+
+    reports = story(1, 6, "Earthquake strikes Kesmir") + story(2, 4, "Strong earthquake strikes in Kesmir")
+    reports += story(3, 3, "Dam bursts upstream") + story(4, 1, "Why soft soil shakes")
+
+    assert ranked(reports)[0].story_ids == [1, 3, 4, 2]
+
+
 def test_a_busy_feed_takes_turns_with_the_others():
     flood = [report(topic, 1, hour=10) for topic in range(100, 140)]
 

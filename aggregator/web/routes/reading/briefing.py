@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from aggregator.api.dependencies import AppDatabase
 from aggregator.briefing.editions import Briefing, open_briefing
 from aggregator.briefing.opinions import give_opinion, take_back_opinion, words_for
-from aggregator.briefing.rows import STORIES_LISTED, load_rows
+from aggregator.briefing.rows import load_rows
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.store.accounts.users import User, save_preferences
@@ -21,7 +21,7 @@ from aggregator.store.reading.read_state import mark_stories_read, mark_stories_
 from aggregator.store.reading.stories import get_entry, load_entries
 from aggregator.store.reading.views import View
 from aggregator.store.topics.stances import stances
-from aggregator.values.briefing import Pick
+from aggregator.values.briefing import STORIES_LISTED, Pick
 from aggregator.values.interests import concept_key, read_weight
 from aggregator.values.topics import Stance
 from aggregator.web.access.visitor import Reader
