@@ -32,11 +32,20 @@ class Coverage:
 
     def stories(self) -> list[list[Report]]:
         """The fittest to lead first: widely carried, central to the topic, and recent."""
-        return sorted(_grouped(self.reports, lambda report: report.story_id), key=self._fitness, reverse=True)
-
-    def _fitness(self, story: list[Report]) -> tuple[float, int]:
-        age = timedelta(microseconds=self.latest - max(report.published for report in story))
-        return fitness_to_lead(feeds_carrying(story), story[0].centrality, age), -story[0].story_id
+        stories = _grouped(self.reports, lambda report: report.story_id)
+        ages = [
+            timedelta(microseconds=self.latest - max(each.published for each in story)) for story in stories
+        ]
+        span = max(ages)
+        fitness = [
+            (
+                fitness_to_lead(feeds_carrying(story), story[0].centrality, age, span),
+                -story[0].story_id,
+                story,
+            )
+            for story, age in zip(stories, ages, strict=True)
+        ]
+        return [story for *_, story in sorted(fitness, reverse=True)]
 
 
 def feeds_carrying(story: list[Report]) -> int:

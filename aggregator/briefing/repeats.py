@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import hypot, log
 
 from aggregator.briefing.coverage import Coverage, feeds_carrying
+from aggregator.grouping.text.genres import Genre, genre_of
 from aggregator.search.words import words_of
 from aggregator.values.briefing import STORIES_LISTED, Report
 
@@ -38,8 +39,8 @@ def varied(stories: Sequence[list[Report]]) -> list[list[Report]]:
     """The first stays first. Each of the next is the most carried that is least like those before it."""
     if len(stories) < 3:
         return list(stories)
-    carried = [feeds_carrying(story) + story[0].centrality for story in stories]
-    waiting = sorted(range(1, len(stories)), key=lambda at: -carried[at])[:_MOST_STORIES]
+    worth = list(map(_worth, stories))
+    waiting = sorted(range(1, len(stories)), key=lambda at: -worth[at])[:_MOST_STORIES]
     # A short word is seldom a telling one.
     vectors = {
         at: _unit({stem: n * len(stem) ** 2 for stem, n in _stems(stories[at]).items()})
@@ -49,9 +50,17 @@ def varied(stories: Sequence[list[Report]]) -> list[list[Report]]:
     while novelty and len(order) < STORIES_LISTED:
         for at in novelty:
             novelty[at] = min(novelty[at], 1 - _cosine(vectors[at], vectors[order[-1]]))
-        order.append(max(novelty, key=lambda at: carried[at] * novelty[at] ** 2))
+        order.append(max(novelty, key=lambda at: worth[at] * novelty[at] ** 2))
         del novelty[order[-1]]
     return [stories[at] for at in dict.fromkeys((*order, *range(len(stories))))]
+
+
+def _worth(story: list[Report]) -> float:
+    """Of a story that one feed has, a plain report tells most, and a round-up nothing."""
+    if (feeds := feeds_carrying(story)) > 1:
+        return feeds + story[0].centrality
+    genre = genre_of(story[0].title, "", story[0].url)
+    return 0 if Genre.ROUND_UP in genre else (0.5 + 2 * story[0].centrality) / (2 if genre else 1)
 
 
 def _stems(reports: list[Report]) -> Counter[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.text.genres import Genre, genre_of
@@ -23,6 +23,7 @@ _ALWAYS_ON_SHOW, _MOST_ON_SHOW, _WIDELY_CARRIED = 2, 5, 3
 _STORIES_THAT_MAY_LEAD = 3
 _REPORTS_WEIGHED = 20  # of a story
 _STUB = 350  # characters: about sixty words
+_STUB_HALF_LIFE = timedelta(hours=12)
 _TAG = re.compile(r"<[^>]*>")
 _FORUMS = {"news.ycombinator.com": "Hacker News", "lobste.rs": "Lobsters", "reddit.com": "Reddit"}
 _FORUM = re.compile(rf"https?://(?:www\.|old\.)?({'|'.join(map(re.escape, _FORUMS))})/(r/\w+)?")
@@ -87,12 +88,15 @@ def _candidates(stories: list[Story]) -> list[tuple[Story, Entry]]:
 
 
 def _row(pick: Pick, stories: list[Story], contents: Mapping[int, str]) -> Row:
-    def merit(candidate: tuple[Story, Entry]) -> tuple[int, ...]:
+    def merit(candidate: tuple[Story, Entry]) -> tuple[float, ...]:
         story, entry = candidate
         length = 0 if _forum(entry.url) else len(_TAG.sub("", contents[entry.id]))
         is_report = Genre.ROUND_UP not in genre_of(entry.title, "", entry.url)
         is_second_hand = entry.skipped or bool(_thread(entry))
-        return is_report, length >= _STUB, -stories.index(story), not is_second_hand, entry.preferred, length
+        is_full = length >= _STUB
+        # Among stubs a few more words are worth less than a later toll.
+        worth = length if is_full else length * 0.5 ** ((story.at - entry.published_at) / _STUB_HALF_LIFE)
+        return is_report, is_full, -stories.index(story), not is_second_hand, entry.preferred, worth
 
     ranked = sorted(_candidates(stories), key=merit, reverse=True)
     story, lead = ranked[0]

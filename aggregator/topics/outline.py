@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple
 
 from aggregator.store.reading.views import PAGE_SIZE, Cursor
 from aggregator.store.topics.contents import TopicStory
 
-_HALF_LIFE = timedelta(hours=18)
+_SHORTEST_HALF_LIFE = timedelta(hours=18)
 _DEVELOPMENTS = 5
 _TOO_MANY_TO_SCAN = 10  # stories
 _RECAP = 2  # read stories above the line, where a timeline opens at it
@@ -30,18 +31,23 @@ class Part(NamedTuple):
     next: Place | None
 
 
-def fitness_to_lead(feeds: int, centrality: float, age: timedelta) -> float:
-    """A story stands for its topic by being widely carried, central, and not far behind the latest."""
-    freshness: float = 0.5 ** (age / _HALF_LIFE)
-    return max(feeds, 1) * (0.2 + centrality) * freshness
+def fitness_to_lead(feeds: int, centrality: float, age: timedelta, span: timedelta) -> float:
+    """A story stands for its topic by being central, widely carried, and not far behind the latest.
+
+    Over a long `span` of stories age counts for less, so an afterthought does not displace the event.
+    """
+    freshness: float = 0.5 ** (age / max(span, _SHORTEST_HALF_LIFE))
+    return sqrt(max(feeds, 1)) * (0.1 + centrality) * freshness
 
 
 def title_story(stories: Sequence[TopicStory]) -> TopicStory:
     """One of the new stories, if any are new."""
     among = _new_or_all(stories)
     latest = max(story.at for story in among)
+    span = latest - min(story.at for story in among)
     return max(
-        among, key=lambda each: (fitness_to_lead(each.feeds, each.centrality, latest - each.at), -each.id)
+        among,
+        key=lambda each: (fitness_to_lead(each.feeds, each.centrality, latest - each.at, span), -each.id),
     )
 
 

@@ -41,6 +41,14 @@ def test_the_fullest_report_leads_and_threads_are_links(database, make, user):
     assert row.threads[0].url == thread
 
 
+def test_of_two_stubs_the_much_later_one_leads(database, make, user):
+    early = make.item(make.feed(user), "Ten hurt", "Ten were hurt when a ferry struck the quay.")
+    late = make.item(make.feed(user), "Forty hurt", "Forty were hurt.", published=NOON + timedelta(days=1))
+    make.story(user, early, late)
+
+    assert rows(database, user)[0].lead.title == "Forty hurt"
+
+
 def test_a_scope_shows_no_trace_of_the_rest_and_fails_closed(database, make, user):
     work, home = make.feed(user, folder="Work"), make.feed(user, folder="Home")
     inside = make.item(work, "Inside", "Short.")

@@ -69,8 +69,15 @@ def test_a_row_s_next_story_is_the_one_that_says_something_else():
 
     reports = story(1, 6, "Earthquake strikes Kesmir") + story(2, 4, "Strong earthquake strikes in Kesmir")
     reports += story(3, 3, "Dam bursts upstream") + story(4, 1, "Why soft soil shakes")
+    reports += story(5, 1, "Your Monday briefing")
 
-    assert ranked(reports)[0].story_ids == [1, 3, 4, 2]
+    assert ranked(reports)[0].story_ids == [1, 3, 4, 2, 5]
+
+
+def test_an_afterthought_does_not_displace_the_event():
+    event = [each._replace(story_id=1) for each in carried(1, range(5))]
+
+    assert ranked([*event, report(1, 1, hour=120)])[0].story_ids[0] == 1
 
 
 def test_a_busy_feed_takes_turns_with_the_others():
