@@ -13,8 +13,13 @@ from aggregator.store.reading.stories import Story
 from aggregator.store.reading.tags import find_tag, tag_key, tag_name
 
 
-def set_story_tags(db: Connection, user_id: int, story: Story, names: Iterable[str]) -> str:
-    """Leave the story with these tags, the new ones on its lead. Returns why any was left out."""
+def set_story_tags(
+    db: Connection, user_id: int, story: Story, names: Iterable[str], shown: Iterable[str] | None = None
+) -> str:
+    """Leave the story with these tags, the new ones on its lead. Returns why any was left out.
+
+    Given the tags that the reader was `shown`, it keeps what was changed elsewhere since.
+    """
     wanted: dict[str, str] = {}
     problem = ""
     for text in filter(None, map(str.strip, names)):
@@ -24,9 +29,10 @@ def set_story_tags(db: Connection, user_id: int, story: Story, names: Iterable[s
             problem = f"“{text[:80]}” was left out. {error} Any other tags are saved."
     members = [entry.id for entry in (*story.entries, *story.hidden)]
     present = {tag_key(tag): tag for each in tags.tags_of(db, user_id, members).values() for tag in each}
-    for key in present.keys() - wanted.keys():
+    known = set(present if shown is None else map(tag_key, shown))
+    for key in (known & present.keys()) - wanted.keys():
         tags.remove_tag(db, user_id, members, present[key])
-    for key in wanted.keys() - present.keys():
+    for key in wanted.keys() - known - present.keys():
         tags.add_tag(db, user_id, [story.lead.id], wanted[key])
     return problem
 

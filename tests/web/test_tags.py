@@ -15,6 +15,7 @@ from aggregator.store.reading.saved_searches import list_saved_searches, save_se
 from aggregator.store.reading.tags import add_tag, list_tags
 from aggregator.store.tables.entries import entry_tags
 from tests.support.factory import NOON
+from tests.support.forms import form_in
 
 PAGE = "/settings/tags"
 
@@ -123,3 +124,13 @@ def test_upgrade_merges_spellings_and_leaves_no_item_untagged(database, make):
         run_path(migration)["upgrade"]()
 
     assert (counts(database, ann), counts(database, bob)) == ({"Été": 3, "ete": 1}, {"été": 1})
+
+
+def test_an_old_page_keeps_the_tags_that_were_changed_since(site, database, items):
+    tag(site, items[0], "dropped here, dropped there, kept")
+    old = form_in(site.client(), f"/stories/{items[0]}", f"/stories/{items[0]}/tags")
+    tag(site, items[0], "dropped here, kept, new there")
+
+    old.fill(tags="dropped there, kept, new here").send()
+
+    assert set(counts(database, site.user)) == {"kept", "new here", "new there"}

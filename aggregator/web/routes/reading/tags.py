@@ -9,6 +9,7 @@ from aggregator.errors import InputError
 from aggregator.reading import tagging
 from aggregator.store.reading.stories import get_story
 from aggregator.web.access.visitor import Reader
+from aggregator.web.forms.edits import Was
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, refuse, render
 
@@ -26,10 +27,13 @@ def tag_story(
     user: Reader,
     database: AppDatabase,
     back: Back,
+    was: Was,
     tags: Annotated[str, Form(max_length=2000)] = "",
 ) -> Response:
+    shown = str(was["tags"]).split(",") if "tags" in was else None
     with database.write() as db:
-        problem = tagging.set_story_tags(db, user.id, get_story(db, user.id, story_id), tags.split(","))
+        story = get_story(db, user.id, story_id)
+        problem = tagging.set_story_tags(db, user.id, story, tags.split(","), shown)
     return redirect(request, back, problem, failed=bool(problem))
 
 
