@@ -35,6 +35,10 @@ def publish_view(db: Connection, user_id: int, view: str, query: str, now: datet
             raise InputError("Choose which stories to publish. A search needs words to look for.")
 
 
+def published_folders(db: Connection, user_id: int) -> set[int]:
+    return {feed.folder_id for feed in list_output_feeds(db, user_id) if feed.folder_id}
+
+
 def why_empty(db: Connection, feed: OutputFeed) -> str:
     """What it names that is gone, if anything. Without this, `-folder:private` would widen on a rename."""
     if feed.kind == Kind.FOLDER:

@@ -96,6 +96,14 @@ def test_published_folder_outlasts_its_feeds(mixed, database):
     assert mixed.titles(path) == ["Harbour opens"]
 
 
+def test_a_published_folder_is_marked_where_feeds_are_moved(mixed):
+    mixed.publish(f"folder:{mixed.folder_id}")
+
+    page = lxml.html.fromstring(mixed.client.get("/feeds").text)
+
+    assert page.xpath("//*[@class='folder-heading'][span='Published']//bdi/text()") == ["Open"]
+
+
 def test_published_search_does_not_widen_when_what_it_leaves_out_is_renamed(mixed):
     path = mixed.publish("search", "-folder:paid")
 

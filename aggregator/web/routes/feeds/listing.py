@@ -10,6 +10,7 @@ from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
 from aggregator.library.editing import change_subscription, rename_folder, unsubscribe
 from aggregator.library.refreshing import Refreshed, refresh
+from aggregator.reading.publishing import published_folders
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.health import feed_health
 from aggregator.store.feeds.subscriptions import Subscription, by_folder, list_subscriptions
@@ -35,7 +36,8 @@ class BulkForm(BaseModel):
 def feeds_page(request: Request, user: Reader, database: AppDatabase) -> Response:
     with database.read() as db:
         folders = by_folder(list_subscriptions(db, user.id))
-    return render(request, "feeds/list.html", folders=folders)
+        published = published_folders(db, user.id)
+    return render(request, "feeds/list.html", folders=folders, published=published)
 
 
 @router.get("/feeds/health")
