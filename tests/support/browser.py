@@ -13,7 +13,13 @@ _UNWANTED_FEATURES = (
     # Each window would load its address bar's pop-ups, and each page would get a new frame or process.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,RenderDocument,SpareRendererForSitePerProcess"
 )
-_LEAN = ["--disable-gpu", f"--disable-features={_UNWANTED_FEATURES}"]
+# Also 127.0.0.1, but the browser trusts it as little as any host on a home network that has no TLS.
+LAN_HOST = "reader.test"
+_LEAN = [
+    "--disable-gpu",
+    f"--disable-features={_UNWANTED_FEATURES}",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+]
 
 _SERIOUS_FAULTS = """async () => {
   const runOnly = axe._audit.rules

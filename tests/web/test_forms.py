@@ -16,6 +16,7 @@ from aggregator.store.engine.database import Database
 from aggregator.store.reading.stories import get_entry
 from aggregator.store.tables import forms
 from aggregator.web.access.visitor import SESSION_COOKIE
+from tests.support.browser import LAN_HOST
 from tests.support.forms import form_in
 from tests.support.mail import mail_server
 from tests.support.web import PASSWORD, serving
@@ -214,18 +215,31 @@ def test_the_test_mail_goes_to_the_address_that_was_typed(settings, database):
     assert mail.recipients == [["new@example.org"]]
 
 
-def test_back_after_signing_out_shows_nothing_private(site, make, open_page):
-    make.item(make.feed(site.user), "Only for Alice")
-    site.sign_in(site.user)
-    page = open_page(site.url)
-    page.fill("[name=username]", site.user.name)
+def sign_in_on(page, name):
+    page.fill("[name=username]", name)
     page.fill("[name=password]", PASSWORD)
     page.get_by_role("button", name="Sign in").dblclick()
-    page.get_by_text("Only for Alice").wait_for()
-    page.goto(f"{site.url}/all")
+    page.wait_for_selector("#sidebar")
+
+
+def test_back_after_signing_out_shows_nothing_private(site, make, open_page):
+    make.item(make.feed(site.user), "Only for Alice")
+    site.sign_in(site.user), site.sign_in(make.user("bob"))
+    url = site.url.replace("127.0.0.1", LAN_HOST)
+    page = open_page(url)
+    sign_in_on(page, site.user.name)
+    page.goto(f"{url}/all")
+    kept = page.context.new_page()
+    kept.goto(url)
+    kept.get_by_text("Only for Alice").wait_for()
     page.get_by_role("button", name="Sign out").click()
     page.wait_for_url("**/login")
 
     for _ in range(2):
         page.go_back()
         assert "Only for Alice" not in page.content()
+
+    # Playwright switches off the cache of whole pages, so the second tab stands in for one from there.
+    sign_in_on(page, "bob")
+    kept.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    kept.get_by_text("Only for Alice").wait_for(state="detached")

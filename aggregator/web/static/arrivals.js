@@ -61,7 +61,8 @@ addEventListener("pageshow", async (event) => {
   catchUp();
   // Over plain HTTP, signing out cannot make the browser drop the pages that it keeps in memory.
   const reply = await fetch(`${root}/stories/states`).catch(() => null);
-  if (reply?.redirected) location.reload();
+  if (!reply?.ok) return;
+  if (reply.redirected || String((await reply.json()).reader) !== document.body.dataset.reader) location.reload();
 });
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 // A notice often follows a refresh or new feeds, whose stories are moments away.

@@ -94,7 +94,9 @@ def story_states(
     """For a page that has been left open, or that the Back button has brought up as it once was."""
     with database.read() as db:
         arrived = count_arrivals(db, user.id, view, shown)
-        return story_states_reply(db, user.id, story, arrived=arrived, ungrouped=count_ungrouped(db, user))
+        return story_states_reply(
+            db, user.id, story, reader=user.id, arrived=arrived, ungrouped=count_ungrouped(db, user)
+        )
 
 
 @router.post("/stories/read")
