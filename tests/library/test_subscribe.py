@@ -187,3 +187,23 @@ def test_a_long_import_lets_others_write_meanwhile(database, admin, monkeypatch)
     listed = "\n".join(f"https://paper{number}.example.org/feed" for number in range(5))
 
     assert import_feeds(database, admin, listed.encode(), NOON).added == len(commits) == 5
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("login", ["", "me:secret@"])
+def test_importing_a_feed_costs_no_more_when_there_are_many(database, admin, login):
+    steps = []
+    event.listen(
+        database.engine, "checkout", lambda raw, *_: raw.set_progress_handler(lambda: steps.append(1), 1)
+    )
+
+    def steps_to_import(numbers):
+        outline = '<outline text="{0}"><outline xmlUrl="https://{1}{0}.example.org/feed"/></outline>'
+        listed = "".join(outline.format(number, login) for number in numbers)
+        steps.clear()
+        import_feeds(database, admin, f"<opml><body>{listed}</body></opml>".encode(), NOON)
+        return len(steps)
+
+    early, _, late = map(steps_to_import, (range(10), range(10, 100), range(100, 110)))
+
+    assert 0 < late < 1.1 * early
