@@ -29,6 +29,7 @@ COMMANDS = {
     "users": "Manage users, their passwords and their app passwords.",
     "digest": "Send the digest by email.",
     "starred": "Export and import starred items.",
+    "move-in": "Bring feeds, read state, stars and labels from a running reader.",
     "backup": "Write a consistent copy of the database, even while the server runs.",
     "restore": "Check a backup and put it in the database's place, keeping what it replaces.",
     "regroup": "Score and group stored items again. Read state, stars and corrections stay.",

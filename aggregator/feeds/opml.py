@@ -5,7 +5,7 @@ patterns that allow for them; an XML parser refuses such files and an HTML parse
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from xml.sax.saxutils import escape
@@ -35,6 +35,8 @@ class ListedFeed:
     title: str = ""
     folder: str = ""  # nested folders are "Outer/Inner"
     site_url: str = ""
+    # Miniflux's and FreshRSS's own attributes, by lower-case name. Some are secrets.
+    settings: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -55,7 +57,7 @@ def read_feed_list(data: bytes) -> FeedList:
         raise InputError("The file is a feed or a web page, not OPML or a list of addresses.")
     found = FeedList()
     kept: dict[str, ListedFeed] = {}
-    for count, entry in enumerate(_outlines(text) if is_opml else _lines(text), 1):
+    for count, entry in enumerate(_outlines(text, found.notes) if is_opml else _lines(text), 1):
         if count > MAX_LISTED_FEEDS:
             raise InputError(f"The file lists more than {MAX_LISTED_FEEDS:,} entries.")
         url = feed_address(entry.url.replace("&amp;", "&"))  # escaped twice
@@ -121,7 +123,7 @@ def _lines(text: str) -> Iterator[ListedFeed]:
             yield ListedFeed(line.strip(",;"))
 
 
-def _outlines(text: str) -> Iterator[ListedFeed]:
+def _outlines(text: str, notes: list[str]) -> Iterator[ListedFeed]:
     pieces = _OUTLINE.split(_COMMENT.sub("", text))
     tags = [
         None if slash else _attributes(rest) for slash, rest in zip(pieces[1::2], pieces[2::2], strict=True)
@@ -141,7 +143,14 @@ def _outlines(text: str) -> Iterator[ListedFeed]:
         ):
             category = _one_line(attributes.get("category", "").partition(",")[0]).strip("/")
             folder = "/".join(filter(None, folders)) or category
-            yield ListedFeed(url, name, folder, absolute_url(attributes.get("htmlurl", "")))
+            settings = {
+                key: value for key, value in attributes.items() if key.startswith(("miniflux:", "frss:"))
+            }
+            yield ListedFeed(url, name, folder, absolute_url(attributes.get("htmlurl", "")), settings)
+        elif attributes.get("frss:opmlurl"):
+            notes.append(
+                f"The folder “{name}” came without its link to an OPML file, so it will not follow that list."
+            )
         if not is_empty and not (url and feeds_left_open):
             folders.append(None if url else name)
         if len(folders) > MAX_FOLDER_DEPTH:

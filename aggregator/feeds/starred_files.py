@@ -1,4 +1,4 @@
-"""Files of starred items: ours, and those of Miniflux, NewsBlur and readers in Google Reader's style."""
+"""Files of starred items: ours, and those of other readers, whose APIs write items the same way."""
 
 import io
 import json
@@ -7,12 +7,14 @@ import zipfile
 import zlib
 from datetime import UTC, datetime
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from aggregator.errors import FeedError, InputError
 from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawMedia, RawText
 from aggregator.feeds.items import clean_item
 from aggregator.feeds.titles import plain_title
+from aggregator.feeds.ttrss_exports import articles_in_xml, in_common_form
 from aggregator.feeds.urls import absolute_url, without_credentials
 from aggregator.textfiles import decode_text
 from aggregator.values.starred import MAX_FILE_MEGABYTES, StarredItem
@@ -41,27 +43,35 @@ class StarredFile(NamedTuple):
 
 
 def read_starred(data: bytes) -> StarredFile:
-    document = _parse(_unzipped(data) if data.startswith(b"PK\x03\x04") else data)
-    lists = (document, *(_at(document, key) for key in ("items", "entries", "stories")))
-    listed = next((each for each in lists if isinstance(each, list)), None)
-    if listed is None:
-        raise InputError(_NOT_AN_EXPORT)
+    documents = [_parse(each) for each in (_unzipped(data) if data.startswith(b"PK\x03\x04") else [data])]
+    document, listed = documents[0], [item for each in documents for item in _listed(each)]
     if len(listed) > MAX_ITEMS:
         raise InputError(f"The file has more than {MAX_ITEMS:,} items. Split it into several.")
     starred = [each for each in listed if _at(each, "starred") is not False]
     if not _text(document, "id").endswith(_STAR):  # perhaps a whole feed, with a few stars in it
         starred = [each for each in starred if _has_star(each)] or starred
     dates = DateReader()
-    items = [item for each in starred if (item := _starred_item(each, document, dates))]
+    items = [item for each in starred if (item := exported_item(each, dates, document))]
     if starred and not items:
         raise InputError(_NOT_AN_EXPORT)
     return StarredFile(items, len(listed) - len(starred), len(starred) - len(items))
 
 
+def _listed(document: object) -> list[object]:
+    if isinstance(articles := _at(document, "articles"), list):
+        return list(map(in_common_form, articles))
+    for found in (document, *(_at(document, key) for key in ("items", "entries", "stories"))):
+        if isinstance(found, list):
+            return found
+    raise InputError(_NOT_AN_EXPORT)
+
+
 def _parse(data: bytes) -> object:
     text = decode_text(data)
+    if start := re.match(r"\s*(?:<\?xml[^>]*>\s*)?(?=<articles[\s>])", text):
+        return {"articles": articles_in_xml(text[start.end() :])}
     if not text.lstrip().startswith(("{", "[")):
-        raise InputError("Starred items come in a JSON file, and this is not one.")
+        raise InputError("Starred items come in a JSON file or in Tiny Tiny RSS's XML, and this is neither.")
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -72,28 +82,33 @@ def _parse(data: bytes) -> object:
         raise InputError(_NOT_AN_EXPORT) from error
 
 
-def _unzipped(data: bytes) -> bytes:
-    """FreshRSS and Inoreader put the starred items in one archive with the subscriptions."""
-    limit = MAX_FILE_MEGABYTES * 2**20
+def _unzipped(data: bytes) -> list[bytes]:
+    """FreshRSS and Inoreader pack the stars with the subscriptions; Tiny Tiny RSS packs numbered parts."""
+    room, unpacked = MAX_FILE_MEGABYTES * 2**20, []
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = [
                 name for name in archive.namelist() if re.search(r"(^|/)starred[^/]*\.json$", name, re.I)
             ]
-            if len(names) != 1:
+            parts = [name for name in archive.namelist() if re.search(r"(^|/)[0-9]{8}\.json$", name)]
+            if len(names) != 1 and not parts:
                 raise InputError("The archive should hold one starred.json. Unpack it and choose a file.")
-            if archive.getinfo(names[0]).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError("The archive is packed in an unusual way. Unpack it and choose a file.")
-            with archive.open(names[0]) as member:
-                unpacked = member.read(limit + 1)
+            for name in parts or names:
+                if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise InputError("The archive is packed in an unusual way. Unpack it and choose a file.")
+                with archive.open(name) as member:
+                    unpacked.append(member.read(room + 1))
+                if (room := room - len(unpacked[-1])) < 0:
+                    break
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError("The archive is damaged, or locked with a password.") from error
-    if len(unpacked) > limit:
+    if room < 0:
         raise InputError(f"The starred items in the archive are past the limit of {MAX_FILE_MEGABYTES} MB.")
     return unpacked
 
 
-def _starred_item(listed: object, document: object, dates: DateReader) -> StarredItem | None:
+def exported_item(listed: object, dates: DateReader, document: object = None) -> StarredItem | None:
+    """None if it is no item, or an empty one."""
     if not isinstance(listed, dict):
         return None
     if "story_feed_id" in listed:  # NewsBlur lists its feeds apart
@@ -121,6 +136,10 @@ def _starred_item(listed: object, document: object, dates: DateReader) -> Starre
     if item is None:
         return None
     source = plain_title(RawText(_text(listed, _FEED_TITLE), is_html=not plain_titles))
+    if not (feed_url or source):  # Feedbin names no feed, so the article's site stands for it
+        link = urlsplit(without_credentials(item.url))
+        feed_url = f"{link.scheme}://{link.netloc}/" if item.url else ""
+        source = link.netloc.removeprefix("www.") or "Imported"
     return StarredItem(item, feed_url, source, _moment(_text(listed, _STARRED_AT), dates), _tags(listed))
 
 

@@ -1,8 +1,9 @@
 """Who may have a private address fetched, and a feed's own credentials, headers and proxy."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
+from urllib.parse import unquote, urlsplit
 
 from aggregator.fetch.messages import Access
 from aggregator.store.accounts.users import User
@@ -27,6 +28,14 @@ def allow_private(db: Connection, user: User, subscription_id: int, allow: bool,
 def feed_of(db: Connection, user_id: int, subscription_id: int) -> PollState:
     feed_id = get_subscription(db, user_id, subscription_id).feed_id
     return poll_states(db, [feed_id])[feed_id]
+
+
+def with_credentials_of(url: str, access: Access) -> Access:
+    """`user:password@` is kept apart from the address, which is shown and exported."""
+    parts = urlsplit(url)
+    if access.username or not (parts.username or parts.password):
+        return access
+    return replace(access, username=unquote(parts.username or ""), password=unquote(parts.password or ""))
 
 
 def stored_access(access: Access) -> dict[str, object] | None:

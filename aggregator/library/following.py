@@ -38,8 +38,9 @@ def subscribe(
     folder: str = "",
     allow_private: bool = False,
     access: Mapping[str, object] | None = None,
+    paused: bool = False,
 ) -> Subscribed:
-    """Follow a feed. Following it again keeps its title and folder.
+    """Follow a feed. Following it again keeps its title and folder, and does not pause it.
 
     A feed with `access` (credentials, headers, a proxy) is fetched and stored for this user alone.
     """
@@ -58,11 +59,14 @@ def subscribe(
         chosen = {"title": title, "folder_id": folder_named(db, user_id, folder), "removed": False}
         if known:
             subscription_id = known.id
-            update_subscription(db, known.id, paused=False, **chosen)
+            update_subscription(db, known.id, paused=paused, **chosen)
             settle_subscription(db, user_id, known.id)
         else:
-            subscription_id = add_subscription(db, user_id=user_id, feed_id=feed_id, created_at=now, **chosen)
-        hand_out_backlog(db, user_id, subscription_id, feed_id, now)
+            subscription_id = add_subscription(
+                db, user_id=user_id, feed_id=feed_id, created_at=now, paused=paused, **chosen
+            )
+        if not paused:
+            hand_out_backlog(db, user_id, subscription_id, feed_id, now)
     if access:
         feed_id = set_access(db, user_id, subscription_id, access, now)
     return Subscribed(subscription_id, feed_id, is_new=not known or known.removed)

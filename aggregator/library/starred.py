@@ -85,15 +85,19 @@ def import_starred(database: Database, user_id: int, data: bytes, now: datetime)
             new = [place for place in batch if place not in entry_at]
             entry_at.update(zip(new, add_imported(db, user_id, [wanted[at] for at in new], now), strict=True))
             for place in batch:
-                _mark(db, user_id, entry_at[place], wanted[place], now)
+                star_as_then(db, user_id, entry_at[place], wanted[place], now)
+                add_labels(db, user_id, entry_at[place], wanted[place].tags)
             seen_up_to = newest_entry_id(db, user_id)
         added += len(new)
     return StarredImport(added, len(file.items) - added, file.unstarred, file.unreadable)
 
 
-def _mark(db: Connection, user_id: int, entry_id: int, starred: StarredItem, now: datetime) -> None:
+def star_as_then(db: Connection, user_id: int, entry_id: int, starred: StarredItem, now: datetime) -> None:
     star_entries(db, user_id, [entry_id], min(starred.starred_at or starred.item.published or now, now))
-    for tag in starred.tags:
+
+
+def add_labels(db: Connection, user_id: int, entry_id: int, labels: Sequence[str]) -> None:
+    for tag in labels:
         with suppress(InputError):  # a tag with no usable name must not cost the star
             add_tag(db, user_id, [entry_id], tag.strip()[:MAX_TAG_LENGTH])
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, urlsplit
 
 from aggregator.feeds.addresses import candidate_urls
 from aggregator.feeds.opml import ListedFeed, read_feed_list, write_opml
 from aggregator.feeds.urls import without_credentials
 from aggregator.fetch.messages import Access, server_of
 from aggregator.lazy import lazy
-from aggregator.library.access import may_fetch_private, stored_access
+from aggregator.library.access import may_fetch_private, stored_access, with_credentials_of
 from aggregator.library.following import subscribe
+from aggregator.library.moving.adopting import adopt_feed
 from aggregator.polling.record import record_failure, record_success
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User
@@ -54,7 +54,7 @@ class Choice:
 class Imported:
     added: int
     already: int
-    notes: tuple[str, ...]  # one for each entry that was merged or skipped
+    notes: tuple[str, ...]  # on entries that were merged or skipped, and settings that were left out
 
 
 def add_feed(
@@ -75,7 +75,7 @@ def add_feed(
     `pick` answers a Choice, counting from 1.
     """
     urls = candidate_urls(address)
-    access = _with_credentials_of(urls[0], access or Access())
+    access = with_credentials_of(urls[0], access or Access())
     check_access(access)
     if access.username or access.headers:
         urls = urls[:1]  # a secret is not sent in clear just because https failed
@@ -122,21 +122,10 @@ def _described(
 def import_feeds(database: Database, user: User, data: bytes, now: datetime) -> Imported:
     """Subscribe to every feed in OPML or a plain list, with no request. If cut short, it can be run again."""
     listed = read_feed_list(data)
-
-    def follow(db: Connection, feed: ListedFeed) -> bool:
-        return subscribe(
-            db,
-            user.id,
-            without_credentials(feed.url),
-            now,
-            title=feed.title,
-            folder=feed.folder,
-            allow_private=may_fetch_private(user),
-            access=stored_access(_with_credentials_of(feed.url, Access())),
-        ).is_new
-
-    added = sum(in_short_writes(database, listed.feeds, follow))
-    return Imported(added, len(listed.feeds) - added, tuple(listed.notes))
+    adopted = in_short_writes(database, listed.feeds, lambda db, feed: adopt_feed(db, user, feed, now))
+    added = sum(each.is_new for each in adopted)
+    notes = (*listed.notes, *(note for each in adopted for note in each.notes))
+    return Imported(added, len(listed.feeds) - added, notes)
 
 
 def export_feeds(db: Connection, user_id: int) -> str:
@@ -144,11 +133,3 @@ def export_feeds(db: Connection, user_id: int) -> str:
         ListedFeed(each.url, each.title, each.folder or "", each.site_url)
         for each in list_subscriptions(db, user_id)
     )
-
-
-def _with_credentials_of(url: str, access: Access) -> Access:
-    """`user:password@` is kept apart from the address, which is shown and exported."""
-    parts = urlsplit(url)
-    if access.username or not (parts.username or parts.password):
-        return access
-    return replace(access, username=unquote(parts.username or ""), password=unquote(parts.password or ""))

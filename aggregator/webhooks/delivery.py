@@ -93,7 +93,8 @@ def _queue_new_stories(database: Database, user_id: int, webhook_id: int, now: d
 def _matching_stories(
     db: Connection, webhook: Webhook, arrived: list[Entry], announced: set[int]
 ) -> list[Story]:
-    found = [entry for entry in arrived if not entry.hidden and entry.story_id not in announced]
+    news = [entry for entry in arrived if not entry.hidden and not entry.imported]
+    found = [entry for entry in news if entry.story_id not in announced]
     if condition := webhook.condition:
         found = matching(db, condition, found)
     stories = load_stories(db, webhook.user_id, [entry.story_id for entry in found])

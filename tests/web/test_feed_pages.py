@@ -168,10 +168,10 @@ def test_files_go_in_with_a_report_and_come_out_again(site):
     client.submit("/starred/import", files={"file": ("f", stars)})
 
     assert "1 feed added" in report
-    assert "Merged or skipped" in report
+    assert "Merged, skipped or left out" in report
     assert "https://a.example.org/rss" in client.get("/feeds/export").text
     assert [item["title"] for item in client.get("/starred/export").json()["items"]] == ["Kept"]
-    assert "this is not one" in client.submit("/starred/import", files={"file": ("f", "x")}, follow=True).text
+    assert "this is neither" in client.submit("/starred/import", files={"file": ("f", "x")}, follow=True).text
 
 
 def test_search_shows_a_feeds_markup_as_text(site, make):

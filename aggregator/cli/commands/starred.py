@@ -24,7 +24,7 @@ def export_items(context: typer.Context, user: UserOption = None) -> None:
 def import_items(
     context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")], user: UserOption = None
 ) -> None:
-    """Add starred items from Aggregator, Miniflux, FreshRSS, Inoreader, Feedly or NewsBlur."""
+    """Add starred items that Aggregator or another reader exported."""
     call = invocation(context)
     data = read_file(file, MAX_FILE_MEGABYTES)
     print(import_starred(call.database, call.user(user).id, data, utc_now()))

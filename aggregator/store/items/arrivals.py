@@ -10,6 +10,7 @@ from aggregator.store.reading.stories import ENTRIES, Entry
 from aggregator.store.tables.entries import entries, owned_by
 from aggregator.store.tables.imported import imported_entries
 from aggregator.store.tables.items import items
+from aggregator.store.tables.moves import moved_feeds
 from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
@@ -33,7 +34,8 @@ _FROM_EARLIER_ADDRESSES = (
 _WITH_RULES_OR_IMPORTS = select(subscriptions.c.user_id).where(
     subscriptions.c.feed_id == bindparam("feed"),
     exists().where(rules.c.user_id == subscriptions.c.user_id)
-    | exists().where(imported_entries.c.user_id == subscriptions.c.user_id),
+    | exists().where(imported_entries.c.user_id == subscriptions.c.user_id)
+    | exists().where(moved_feeds.c.subscription_id == subscriptions.c.id),
 )
 
 

@@ -1,12 +1,12 @@
-"""Starred items that came from a file.
+"""Items that came from a file of stars or from another reader.
 
-What a user uploads must never reach another user, so the items are kept in a feed of the user's
-own that is never polled. Their entries belong to the subscription that they came from; if the user
+What a user uploads must never reach another user, so the items are kept in feeds of the user's
+own that are never polled. Their entries belong to the subscription that they came from; if the user
 does not follow that feed, to one that is marked as removed.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
@@ -24,8 +24,6 @@ from aggregator.store.tables.items import items
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.values.starred import StarredItem, Trace, same_items
 
-IMPORTS_ADDRESS = "imported:starred"
-
 
 def starred_entry_ids(db: Connection, user_id: int) -> Sequence[int]:
     """The last to be starred first."""
@@ -33,28 +31,46 @@ def starred_entry_ids(db: Connection, user_id: int) -> Sequence[int]:
     return db.scalars(starred.order_by(entries.c.starred_at.desc(), entries.c.id.desc())).all()
 
 
-def entry_traces(db: Connection, user_id: int, links: set[int], after: int = 0) -> dict[int, Trace]:
+def entry_traces(
+    db: Connection, user_id: int, links: set[int], after: int = 0, subscription_id: int | None = None
+) -> dict[int, Trace]:
     """Those of the user's entries past `after` that have one of these links."""
     columns = (entries.c.id, items.c.url, items.c.title, items.c.published_at, items.c.arrived_at)
-    rows = db.execute(select(*columns).join(items).where(entries.c.user_id == user_id, entries.c.id > after))
+    among = entries.c.subscription_id == subscription_id if subscription_id else entries.c.user_id == user_id
+    rows = db.execute(select(*columns).join(items).where(among, entries.c.id > after))
     return {key: trace for key, *fields in rows if (trace := _trace(*fields)).link in links}
 
 
-def add_imported(db: Connection, user_id: int, new: Sequence[StarredItem], now: datetime) -> list[int]:
-    """Store items for this user alone, as read. Returns their entries' ids, in the order given."""
+def add_imported(
+    db: Connection,
+    user_id: int,
+    new: Sequence[StarredItem],
+    now: datetime,
+    subscription_id: int | None = None,
+    unread: Collection[int] = (),
+) -> list[int]:
+    """Store items for this user alone, as read but for the places in `unread`.
+
+    Returns their entries' ids, in the order given.
+    """
     if not new:
         return []
-    published = add_items(db, feed_at(db, IMPORTS_ADDRESS, user_id, now), [each.item for each in new], now)
-    item_ids = list(published)
     by_source = defaultdict(list)
-    for item_id, each in zip(item_ids, new, strict=True):
-        by_source[each.feed_url, each.feed_title].append(item_id)
-    for (url, title), members in by_source.items():
-        subscriber = user_id, _subscription_for(db, user_id, url, title, now)
-        deliver(db, [subscriber], {item_id: published[item_id] for item_id in members}, now)
+    for place, each in enumerate(new):
+        by_source[subscription_id or (each.feed_url, each.feed_title)].append(place)
+    item_at: dict[int, int] = {}
+    for source, places in by_source.items():
+        into = source if isinstance(source, int) else _subscription_for(db, user_id, *source, now)
+        # A feed for each source, since grouping tells sources apart by their feeds.
+        feed_id = feed_at(db, f"imported:{into}", user_id, now)
+        published = add_items(db, feed_id, [new[place].item for place in places], now)
+        deliver(db, [(user_id, into)], published, now)
+        item_at.update(zip(places, published, strict=True))
+    item_ids = [item_at[place] for place in range(len(new))]
 
-    as_read = update(entries).where(entries.c.item_id >= min(item_ids)).values(skipped=True)
-    entry_of: dict[int, int] = dict(db.execute(as_read.returning(entries.c.item_id, entries.c.id)).all())
+    is_read = entries.c.item_id.not_in([item_ids[place] for place in unread])
+    marking = update(entries).where(entries.c.item_id >= min(item_ids)).values(imported=True, skipped=is_read)
+    entry_of: dict[int, int] = dict(db.execute(marking.returning(entries.c.item_id, entries.c.id)).all())
     settle(db, user_id, entry_of.values())
     waiting = [
         {"entry_id": entry_of[key], "user_id": user_id, "link": Trace.of(item.url, item.title, None).link}
@@ -81,12 +97,15 @@ def drop_second_copies(db: Connection, user_id: int, arrived: Sequence[Entry]) -
     if not imported:
         return list(arrived)
     left = set(db.scalars(select(subscriptions.c.id).filter_by(user_id=user_id, removed=True)))
-    pairs = same_items(traces, {key: _trace_of(entry) for key, entry in imported.items()})
+    pairs: dict[int, int] = {}
+    # One article may have come with two feeds, and each feed's poll must find its own copy.
+    for among in (left, {arrived[0].subscription_id}):
+        candidates = {key: _trace_of(old) for key, old in imported.items() if old.subscription_id in among}
+        pairs |= same_items(traces, candidates)
     copies = {
         new.id: old.id
         for new in arrived
         if (old := imported.get(pairs.get(new.id, 0)))
-        and (old.subscription_id == new.subscription_id or old.subscription_id in left)
         # What was published after the import cannot have been in the file.
         and (new.published_at <= old.arrived_at or traces[new.id].second is None)
     }
@@ -110,7 +129,7 @@ def _trace(url: str, title: str, published_at: datetime, arrived_at: datetime) -
 
 
 def _subscription_for(db: Connection, user_id: int, url: str, title: str, now: datetime) -> int:
-    url = url or f"{IMPORTS_ADDRESS}/{title}"
+    url = url or f"imported:starred/{title}"
     own = select(subscriptions.c.id).join(feeds).where(subscriptions.c.user_id == user_id)
     found: int | None = db.scalar(
         own.where((feeds.c.url == url) | (feeds.c.site_url == url)).order_by(feeds.c.url != url)

@@ -29,6 +29,7 @@ def unsent_story_ids(
         entries.c.story_unread,
         ~entries.c.hidden,
         ~entries.c.skipped,
+        ~entries.c.imported,
         ~_STORY_WAS_SENT,
         ~_STORY_WAS_READ,
     )

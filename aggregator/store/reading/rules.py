@@ -81,7 +81,7 @@ def newest_entry_ids(
 
 
 def flag_entries(db: Connection, user_id: int, entry_ids: Iterable[int], **flags: bool) -> None:
-    """Set `hidden` or `skipped`. `entry_ids` must be this user's."""
+    """Set `hidden`, `skipped` or `imported`. `entry_ids` must be this user's."""
     for batch in id_batches(entry_ids):
         change = update(entries).where(entries.c.id.in_(batch)).values(**flags)
         settle(db, user_id, db.scalars(change.returning(entries.c.story_id)).all())

@@ -47,6 +47,7 @@ class Entry(NamedTuple):
     muted: bool
     skipped: bool
     hidden: bool
+    imported: bool
     is_copy: bool
     heads: int
     story_at: datetime

@@ -38,6 +38,8 @@ entries = Table(
     belongs_to("item_id", "items"),
     Column("published_at", Time, nullable=False),
     Column("arrived_at", Time, nullable=False),
+    # History from another reader or a file. It is not news, so nothing announces it.
+    Column("imported", Boolean, nullable=False, server_default=false()),
     # Set by the reader.
     Column("read_at", Time),
     Column("starred_at", Time),

@@ -2,7 +2,7 @@ from sqlalchemy import Column, Index, Table
 
 from aggregator.store.tables.base import Id, belongs_to, metadata
 
-# Entries that came from a file of starred items, and that no poll has brought yet.
+# Entries that came from another reader or a file, and that no poll has brought yet.
 imported_entries = Table(
     "imported_entries",
     metadata,

@@ -1,8 +1,10 @@
 """Search, rules, and managing feeds."""
 
 from aggregator.search.rules import Action, Condition, Field, Rule
+from aggregator.store.items.moves import add_move
 from aggregator.store.reading.rules import save_rule
 from aggregator.store.reading.saved_searches import list_saved_searches, save_search
+from tests.support.factory import NOON
 from tests.support.walk import Access, Route
 
 
@@ -16,6 +18,12 @@ def a_saved_search(world):
     with world.database.write() as db:
         save_search(db, world.user.id, world.secret)
         return {"search_id": list_saved_searches(db, world.user.id)[0].id}
+
+
+def a_move(world):
+    with world.database.write() as db:
+        add_move(db, world.user.id, "miniflux", "https://rss.example.org", world.secret, NOON)
+    return {}
 
 
 def a_rule_for_the_feed(world):
@@ -59,4 +67,6 @@ ROUTES = [
     Route("GET /feeds/export"),
     Route("POST /starred/import", values=lambda world: {"file": b'[{"title": "Kept"}]'}),
     Route("GET /starred/export"),
+    Route("GET /feeds/move-in", values=a_move),
+    Route("POST /feeds/move-in"),
 ]

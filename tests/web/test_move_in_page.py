@@ -1,0 +1,37 @@
+from tests.support.browser import accessibility_faults
+from tests.support.factory import NOON
+from tests.support.other_readers import NAME, PASSWORD, FreshRss, Miniflux
+
+
+def fill(reader):
+    feed = reader.feed("https://post.example.org/feed", "Post")
+    reader.item(feed, "Old quay", NOON, starred=True)
+    reader.item(feed, "New quay", NOON, read=False)
+
+
+def test_moving_in_on_the_page(site, open_page):
+    with FreshRss() as other:
+        fill(other)
+        page = open_page(f"{site.url}/feeds/move-in")
+        page.get_by_label("Reader").first.select_option("FreshRSS")
+        page.get_by_label("Its address").fill(other.base)
+        page.get_by_label("Your name there").fill(NAME)
+        for password in ("wrong", PASSWORD):
+            page.get_by_label("Password or API key").fill(password)
+            page.get_by_role("button", name="Move in").click()
+            page.get_by_text("FreshRSS refused" if password == "wrong" else "You have moved in").wait_for()
+
+    assert "1 feed and 2 items, with 1 unread and 1 starred." in page.inner_text("main")
+    assert accessibility_faults(page) == []
+    page.goto(f"{site.url}/starred")
+    assert "Old quay" in page.inner_text("main")
+
+
+def test_the_command_reports_a_break_and_goes_on(cli):
+    with Miniflux() as other:
+        fill(other)
+        other.breaks_after = 0
+        command = ("move-in", "miniflux", other.base, "--username", NAME)
+        assert "HTTP 502" in cli(*command, input=PASSWORD, status=1).stderr
+        other.breaks_after = None
+        assert "Items: 2, with 1 unread and 1 starred." in cli(*command, input=f"{PASSWORD}\n").stdout
