@@ -1,5 +1,6 @@
 """Store what a poll brought: new items once, edited ones in place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from aggregator.store.feeds.feeds import newest_item_date
 from aggregator.store.items.arrivals import followers
 from aggregator.store.items.items import add_items, update_items
 from aggregator.store.items.sightings import (
+    Recorded,
+    Sighting,
     add_sightings,
     forget_sightings,
     mark_left,
@@ -31,12 +34,9 @@ class Ingested(NamedTuple):
 
 
 def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> Ingested:
-    found = distinct(parsed.items)
-    if not found:
+    if not parsed.items:
         return Ingested(0, 0)  # more often a publisher's hiccup than the end of every item
-    items, listed = [item for item, _ in found], [sighting_of(*each) for each in found]
-    known = related_sightings(db, feed_id, [each.fingerprint for each in listed])
-    matched = recognise(db, items, listed, [each.sighting for each in known])
+    items, listed, known, matched = _compare(db, feed_id, parsed)
 
     edited = edited_among(
         db, [(items[new], known[old].sighting, listed[new]) for new, old in matched.items()]
@@ -51,17 +51,38 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     replace_sightings(db, changed)
 
     fresh = [new for new in range(len(items)) if new not in matched]
-    dates = add_items(db, feed_id, _dated(db, feed_id, [items[new] for new in fresh], parsed.built), now)
-    if dates:
-        hand_out(db, feed_id, dates, followers(db, feed_id), now)
-    stored = zip(dates, fresh, strict=True)
-    add_sightings(db, feed_id, [listed[new]._replace(item_id=key) for key, new in stored])
+    dated = _dated(db, feed_id, [items[new] for new in fresh], parsed.built)
+    add_new(db, feed_id, [(item, listed[new]) for item, new in zip(dated, fresh, strict=True)], now)
 
     still_listed = set(matched.values())
     if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:
         mark_left(db, left, now)
         forget_sightings(db, feed_id, now - REMEMBERED_FOR)
     return Ingested(len(fresh), len(edited))
+
+
+def unseen(db: Connection, feed_id: int, parsed: ParsedFeed) -> list[tuple[FeedItem, Sighting]]:
+    """The items that `ingest` would add, in the feed's order."""
+    items, listed, _, matched = _compare(db, feed_id, parsed)
+    return [pair for at, pair in enumerate(zip(items, listed, strict=True)) if at not in matched]
+
+
+def add_new(db: Connection, feed_id: int, new: Sequence[tuple[FeedItem, Sighting]], now: datetime) -> None:
+    dates = add_items(db, feed_id, [item for item, _ in new], now)
+    if dates:
+        hand_out(db, feed_id, dates, followers(db, feed_id), now)
+    stored = zip(dates, new, strict=True)
+    add_sightings(db, feed_id, [sighting._replace(item_id=key) for key, (_, sighting) in stored])
+
+
+def _compare(
+    db: Connection, feed_id: int, parsed: ParsedFeed
+) -> tuple[list[FeedItem], list[Sighting], list[Recorded], dict[int, int]]:
+    """The distinct items, their sightings, the stored sightings, and which of those each item is."""
+    found = distinct(parsed.items)
+    items, listed = [item for item, _ in found], [sighting_of(*each) for each in found]
+    known = related_sightings(db, feed_id, [each.fingerprint for each in listed])
+    return items, listed, known, recognise(db, items, listed, [each.sighting for each in known])
 
 
 def _dated(db: Connection, feed_id: int, new: list[FeedItem], built: datetime | None) -> list[FeedItem]:

@@ -23,6 +23,7 @@ _MAX_PARSING = 32
 _MAX_PARSING_BYTES = 8_000_000
 _BATCH_BYTES = 2_000_000
 _BATCH_FEEDS = 100
+_BATCH_ITEMS = 1000
 _BATCH_SECONDS = 0.25
 _GLANCE_SECONDS = 0.01
 
@@ -109,7 +110,8 @@ class Pipeline:
 
 def _is_full(batch: list[Polled]) -> bool:
     size = sum(len(polled.reply.body) for polled in batch if polled.reply)
-    return len(batch) >= _BATCH_FEEDS or size >= _BATCH_BYTES
+    items = sum(len(polled.parsed.items) for polled in batch if polled.parsed)
+    return len(batch) >= _BATCH_FEEDS or size >= _BATCH_BYTES or items >= _BATCH_ITEMS
 
 
 @contextmanager

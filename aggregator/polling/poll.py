@@ -22,9 +22,11 @@ from aggregator.store.feeds.polling import feeds_by_id, feeds_to_poll, poll_stat
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher, fetcher_for
+    from aggregator.polling.archives import store_older_items
     from aggregator.polling.pipeline import Polled, open_pipeline
 else:  # httpx waits until a feed is due
     fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
+    store_older_items = lazy("aggregator.polling.archives:store_older_items")
     open_pipeline = lazy("aggregator.polling.pipeline:open_pipeline")
 
 
@@ -79,6 +81,9 @@ def poll_feeds(
             asked = [polled for polled in batch if not polled.held_back]
             summary.postponed += len(batch) - len(asked)
             try:
+                summary.added += sum(_store_ahead(database, polled, clock(), stop) for polled in asked)
+                if stop.is_set():
+                    break
                 _record(database, settings, asked, summary, clock())
             except StorageError:
                 # Or every tick would fetch them all again for as long as the disk is full.
@@ -98,6 +103,17 @@ def poll_feeds(
                 stop.wait(_SECONDS_BETWEEN_CLAIMS)
     summary.postponed += claims.held_back
     return summary
+
+
+def _store_ahead(database: Database, polled: "Polled", now: datetime, stop: threading.Event) -> int:
+    if not polled.parsed:
+        return 0
+    try:
+        return store_older_items(database, polled, now, stop)
+    except StorageError:
+        raise
+    except Exception:  # recording the feed meets the same fault, and reports it as that feed's
+        return 0
 
 
 def _record(
