@@ -1,7 +1,10 @@
 """An item's whole article, from its page. Whatever goes wrong, the feed's own text stays."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from aggregator.crawling.crawler import Crawler
 from aggregator.errors import FetchError, InputError, NotFoundError
@@ -19,6 +22,36 @@ from aggregator.store.engine.database import Database
 from aggregator.store.items.items import Body, load_bodies
 from aggregator.store.links.item_pages import full_texts, save_full_text
 from aggregator.store.links.page_queue import PageTask, page_task
+from aggregator.store.links.selected_texts import (
+    forget_selected_text,
+    load_selectors,
+    save_selected_text,
+    selectors_waiting,
+)
+from aggregator.store.reading.stories import Entry
+from aggregator.values.selectors import NO_SELECTORS, Selectors
+
+_MEDIA = re.compile("<(?:img|video|audio) ")
+
+
+class FullText(NamedTuple):
+    html: str  # sanitised
+    is_selected: bool  # by a selector of what to keep
+
+
+def fetch_full_text_of(database: Database, settings: Settings, entry: Entry, now: datetime) -> None:
+    """Stores it as the entry's subscription wants it, unless that is done. Raises AggregatorError."""
+    with database.read() as db:
+        selectors = load_selectors(db, entry.subscription_id)
+        is_waiting = entry.id in selectors_waiting(db, entry.item_id)
+    if not any(selectors):
+        fetch_full_text(database, settings, entry.item_id, now)
+        with database.write() as db:
+            forget_selected_text(db, entry.id)
+    elif is_waiting:
+        html = preview_full_text(database, settings, entry.item_id, selectors, now).html
+        with database.write() as db:
+            save_selected_text(db, entry.id, html)
 
 
 def fetch_full_text(database: Database, settings: Settings, item_id: int, now: datetime) -> str:
@@ -27,26 +60,41 @@ def fetch_full_text(database: Database, settings: Settings, item_id: int, now: d
         stored = full_texts(db, [item_id]).get(item_id)
     if stored:
         return stored
-    task, body = load_task(database, item_id)
-    crawler = Crawler(database, fetcher_for(settings), None, now)
-    html = _article_in(crawler.download(replace(target_of(task, body), interactive=True)), body)
+    html = preview_full_text(database, settings, item_id, NO_SELECTORS, now).html
     with database.write() as db:
         save_full_text(db, item_id, html, now)
     return html
 
 
+def preview_full_text(
+    database: Database, settings: Settings, item_id: int, selectors: Selectors, now: datetime
+) -> FullText:
+    """From the page as it is now. Nothing is stored."""
+    task, body = load_task(database, item_id)
+    crawler = Crawler(database, fetcher_for(settings), None, now)
+    return _article_in(crawler.download(replace(target_of(task, body), interactive=True)), body, selectors)
+
+
 def prefetch_full_text(database: Database, crawler: Crawler, item_id: int, now: datetime) -> None:
     """For a feed that always wants it. No one checks the result, so it must match the item's title."""
     task, body = load_task(database, item_id)
-    try:
+    with database.read() as db:
+        waiting = selectors_waiting(db, item_id)
+    texts: dict[Selectors, str] = {}
+    with suppress(FetchError, InputError):
         target = target_of(task, body)
         reply = crawler.download(target)
         article = crawler.remember(target, reply).article
-        html = _article_in(reply, body) if is_about(task.title, f"{article.title} {article.text}") else None
-    except (FetchError, InputError):
-        html = None
+        is_its_page = is_about(task.title, f"{article.title} {article.text}")
+        for selectors in {NO_SELECTORS, *waiting.values()}:
+            with suppress(FetchError):
+                if (found := _article_in(reply, body, selectors)).is_selected or is_its_page:
+                    texts[selectors] = found.html
     with database.write() as db:
-        save_full_text(db, item_id, html, now)
+        save_full_text(db, item_id, texts.get(NO_SELECTORS), now)
+        for entry_id, selectors in waiting.items():
+            if selectors in texts:
+                save_selected_text(db, entry_id, texts[selectors])
 
 
 def load_task(database: Database, item_id: int) -> tuple[PageTask, Body]:
@@ -69,11 +117,15 @@ def target_of(task: PageTask, body: Body) -> Request:
     return Request(url, task.feed_is_private, access=access, cache_scope=scope)
 
 
-def _article_in(reply: Reply, body: Body) -> str:
-    html = sanitise(main_html(*reply.document), reply.url)
+def _article_in(reply: Reply, body: Body, selectors: Selectors) -> FullText:
+    main = main_html(*reply.document, selectors)
+    html = sanitise(main.html, main.base_url)
     length = len(plain_text(html).strip())
-    if not length:
+    if main.is_selected:  # it may be just a picture
+        if not (length or _MEDIA.search(html)):
+            raise FetchError("The part of the page that is to be kept is empty.")
+    elif not length:
         raise FetchError("No article was found on the page. It may need JavaScript or a sign-in.")
-    if length < len(body.text) / 2:
+    elif length < len(body.text) / 2:
         raise FetchError("The page has less text than the feed gave. It may be behind a paywall.")
-    return html
+    return FullText(html, main.is_selected)

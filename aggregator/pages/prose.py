@@ -14,9 +14,9 @@ _BODY_SHARE = 0.8  # of the article's prose, that its element must hold
 
 def article_prose(blocks: list[Block], main_text: str) -> list[Block]:
     """The paragraphs that the main text was taken from, and any others in the same style."""
-    letters = _letters(main_text)
+    letters = letters_of(main_text)
     paragraphs = [block for block in blocks if block.unlinked_length >= PROSE_LENGTH]
-    taken = {block.element for block in paragraphs if _letters(block.text)[:PROSE_LENGTH] in letters}
+    taken = {block.element for block in paragraphs if letters_of(block.text)[:PROSE_LENGTH] in letters}
     # The main text can stop short where adverts cut an article into pieces.
     styles = {style for style, count in Counter(map(_style, taken)).items() if style and count > 1}
     return [block for block in paragraphs if block.element in taken or _style(block.element) in styles]
@@ -59,5 +59,5 @@ def rejoined(prose: list[Block]) -> HtmlElement:
     return page
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return re.sub(r"\W+", "", text)

@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from aggregator.errors import InputError
+from aggregator.feeds.sanitising import sanitise
 from aggregator.pages.article import main_html, read_article
 from aggregator.pages.blocks import content_links
 
@@ -143,9 +144,9 @@ def test_a_class_that_the_whole_article_bears_does_not_make_it_furniture():
 
 
 def test_full_text_resolves_links_against_the_page():
-    html = main_html(
-        page('<p>The inspectors have published <a href="report">a long report</a>.</p>').encode(), URL
-    )
+    body = page('<p>The inspectors have published <a href="report">a long report</a>.</p>').encode()
+    main = main_html(body, URL)
+    html = sanitise(main.html, main.base_url)
     assert 'href="https://example.org/news/2026/report"' in html
     assert PROSE[-1] in html
 
@@ -161,8 +162,8 @@ def test_an_article_cut_up_by_adverts_is_read_whole_without_its_headline():
     rows = "".join(f'<div class="row"><div class="article__body">{piece}</div></div>' for piece in pieces)
     body = f"<html><body>{rows}</body></html>".encode()
     assert f"On day 8: {PROSE[-1]}" in read_article(body, URL).text
-    assert f"On day 8: {PROSE[-1]}" in main_html(body, URL)
-    assert "<h1>" not in main_html(page().replace('<div class="text">', "").encode(), URL)
+    assert f"On day 8: {PROSE[-1]}" in main_html(body, URL).html
+    assert "<h1>" not in main_html(page().replace('<div class="text">', "").encode(), URL).html
 
 
 def test_a_topic_page_counts_only_on_another_site():

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Table, delete, exists, insert, select
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.items.items import load_bodies
+from aggregator.store.links.selected_texts import forget_selected_texts_of, load_selected_texts
 from aggregator.store.reading.stories import Entry
 from aggregator.store.tables.items import items
 from aggregator.store.tables.pages import item_full_texts, item_pages
@@ -54,13 +55,20 @@ def full_texts(db: Connection, item_ids: Iterable[int]) -> dict[int, str]:
     return {item_id: body.decode() for item_id, body in _load(db, item_full_texts, item_ids)}
 
 
+def entry_full_texts(db: Connection, entries: Sequence[Entry]) -> dict[int, str]:
+    """By entry id: what the user's own selectors cut, or else the shared full text."""
+    shared = full_texts(db, (each.item_id for each in entries))
+    found = {each.id: shared[each.item_id] for each in entries if each.item_id in shared}
+    return found | load_selected_texts(db, (each.id for each in entries))
+
+
 def entry_contents(db: Connection, entries: Sequence[Entry]) -> dict[int, str]:
     """HTML by entry id. Full texts are shared, so one is given only if the user's own feed is set to it."""
     wanting = select(subscriptions.c.id).where(subscriptions.c.full_text)
     always = set(db.scalars(wanting.where(subscriptions.c.user_id.in_({each.user_id for each in entries}))))
-    fetched = full_texts(db, (each.item_id for each in entries if each.subscription_id in always))
-    bodies = load_bodies(db, (each.item_id for each in entries if each.item_id not in fetched))
-    return {each.id: fetched.get(each.item_id) or bodies[each.item_id].content for each in entries}
+    fetched = entry_full_texts(db, [each for each in entries if each.subscription_id in always])
+    bodies = load_bodies(db, (each.item_id for each in entries if each.id not in fetched))
+    return {each.id: fetched.get(each.id) or bodies[each.item_id].content for each in entries}
 
 
 def save_full_text(db: Connection, item_id: int, html: str | None, now: datetime) -> None:
@@ -72,6 +80,7 @@ def forget_pages(db: Connection, item_ids: Iterable[int]) -> None:
     for batch in id_batches(item_ids):
         for table in (item_pages, item_full_texts):
             db.execute(delete(table).where(table.c.item_id.in_(batch)))
+        forget_selected_texts_of(db, batch)
 
 
 def _load(db: Connection, table: Table, item_ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:

@@ -12,7 +12,7 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.items.categories import load_categories
 from aggregator.store.items.items import load_bodies
-from aggregator.store.links.item_pages import full_texts
+from aggregator.store.links.item_pages import entry_full_texts
 from aggregator.store.reading.stories import Entry
 from aggregator.web.reading.pictures import PictureProxy
 
@@ -35,7 +35,7 @@ class Article:
 
 
 def load_article(db: Connection, entry: Entry, text: Text, proxy: PictureProxy) -> Article:
-    full = full_texts(db, [entry.item_id]).get(entry.item_id) if text != "feed" else None
+    full = entry_full_texts(db, [entry]).get(entry.id) if text != "feed" else None
     if full and text is None and not _always_full(db, entry):
         full = None
     content = full or load_bodies(db, [entry.item_id])[entry.item_id].content

@@ -32,10 +32,10 @@ from aggregator.web.reading.topic_paths import order_within, topic_link
 from aggregator.web.rendering import redirect, render
 
 if TYPE_CHECKING:
-    from aggregator.crawling.full_text import fetch_full_text
+    from aggregator.crawling.full_text import fetch_full_text_of
     from aggregator.reading.related import related_to_story
 else:  # the server at rest does without httpx and lxml
-    fetch_full_text = lazy("aggregator.crawling.full_text:fetch_full_text")
+    fetch_full_text_of = lazy("aggregator.crawling.full_text:fetch_full_text_of")
     related_to_story = lazy("aggregator.reading.related:related_to_story")
 
 router = APIRouter()
@@ -114,7 +114,7 @@ def full_text(
     with database.read() as db:
         entry = get_entry(db, user.id, entry_id)
     try:
-        fetch_full_text(database, settings, entry.item_id, utc_now())
+        fetch_full_text_of(database, settings, entry, utc_now())
     except (FetchError, InputError) as error:
         message = f"The full text could not be had. {error}"
         if wants_json(request):
