@@ -5,12 +5,17 @@ import pytest
 
 from aggregator.reading.rules import apply_to_stored
 from aggregator.search.rules import Action, Condition, Field, Rule
-from aggregator.store.outputs.destinations import create_destination, get_destination, waiting_calls
+from aggregator.store.outputs.destinations import (
+    add_picks,
+    create_destination,
+    get_destination,
+    waiting_calls,
+)
 from aggregator.store.outputs.webhooks import add_calls, drop_calls, webhooks_with_work
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories
-from aggregator.store.reading.rules import save_rule
+from aggregator.store.reading.rules import flag_entries, save_rule
 from aggregator.topics.stances import set_stance
-from aggregator.values.destinations import Choices, Kind
+from aggregator.values.destinations import Choices, Kind, Reason
 from aggregator.values.topics import Stance
 from aggregator.webhooks.destinations.notices import queue_notices
 from aggregator.webhooks.destinations.quiet_hours import end_of_quiet
@@ -60,6 +65,27 @@ def test_story_gets_one_notice_when_it_has_enough_sources(connect, make):
         reports += desk.reports("Quay opens", paper)
         make.story(desk.user, *reports)
         assert desk.notices() == expected
+
+
+def test_history_from_another_reader_gets_no_notice(connect, make, database):
+    desk = connect(sources=2)
+    reports = desk.reports("Quay opens", 0, 1)
+    make.story(desk.user, *reports)
+    with database.write() as db:
+        flag_entries(db, desk.user.id, reports, imported=True)
+
+    assert desk.notices() == []
+
+
+def test_list_begins_with_what_a_rule_asked_for(connect, database):
+    desk = connect(sources=2)
+    for number in range(7):
+        desk.story(f"Story {number}", 0, 1)
+    asked = desk.story("Harbour", 2)
+    with database.write() as db:
+        add_picks(db, desk.user.id, desk.id, [asked], Reason.RULE)
+
+    assert desk.notices() == [("8 new stories", "• Harbour (Paper 2)")]
 
 
 def test_followed_topic_tells_only_of_later_stories(connect, make, database):

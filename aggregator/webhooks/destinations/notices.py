@@ -9,7 +9,7 @@ from aggregator.store.outputs import destinations, webhooks
 from aggregator.store.outputs.destinations import Pick
 from aggregator.store.outputs.new_entries import entry_ids_after, in_topics_up_to
 from aggregator.store.outputs.webhooks import Webhook, update_webhook
-from aggregator.store.reading.stories import Story, current_story_ids, load_stories
+from aggregator.store.reading.stories import Story, current_story_ids, load_entries, load_stories
 from aggregator.store.topics.stances import TakenStance, taken_stances
 from aggregator.values.destinations import Reason
 from aggregator.values.topics import Stance
@@ -44,11 +44,12 @@ def queue_notices(database: Database, settings: Settings, notifier: Webhook, now
 
 
 def _earned(db: Connection, notifier: Webhook, arrived: list[int]) -> dict[Reason, list[int]]:
-    """Of the stories that these entries began or joined."""
+    """Of the stories that these entries began or joined. History from another reader is no news."""
     choices, user_id = notifier.choices, notifier.user_id
     if not (choices.sources or choices.followed_topics):
         return {}
-    stories = load_stories(db, user_id, sorted(current_story_ids(db, user_id, arrived)))
+    touched = {entry.story_id for entry in load_entries(db, user_id, arrived) if not entry.imported}
+    stories = load_stories(db, user_id, sorted(touched))
     stances = taken_stances(db, user_id) if choices.followed_topics else {}
     return {
         Reason.SOURCES: [each.lead.id for each in stories if 0 < choices.sources <= each.independent_sources],

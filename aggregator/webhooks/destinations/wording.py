@@ -24,9 +24,9 @@ class News(NamedTuple):
 def notice_bodies(news: list[News], public_url: str) -> list[str]:
     if len(news) <= _MOST_APART:
         return [_single(each, public_url) for each in news]
-    widest = sorted(news, key=lambda each: -each.sources)[:_MOST_LISTED]
-    lines = [f"• {_title(each, 100)} ({short_source(each.entry)})" for each in widest]
-    rest = len(news) - len(widest)
+    listed = sorted(news, key=lambda each: (each.reason is not Reason.RULE, -each.sources))[:_MOST_LISTED]
+    lines = [f"• {_title(each, 100)} ({short_source(each.entry)})" for each in listed]
+    rest = len(news) - len(listed)
     return [_body(f"{len(news)} new stories", [*lines, f"And {rest} more." if rest else "", public_url])]
 
 
