@@ -44,23 +44,29 @@ class Letter:
         return self.links.url("unsubscribe", self.digest.user_id, self.recipient)
 
 
-def digest_html(letter: Letter, edition: Edition) -> str:
-    html = _render("digest.html", letter=letter, edition=edition)
+def digest_html(letter: Letter, edition: Edition, most_sources: int = wording.MAX_SOURCES) -> str:
+    html = _render("digest.html", letter=letter, edition=edition, most_sources=most_sources)
     return "\n".join(filter(None, map(str.strip, html.splitlines())))
 
 
 def digest_message(sender: Sender, letter: Letter, edition: Edition) -> tuple[bytes, Edition]:
-    """The message, and the part of the edition that fitted in it."""
+    """The message, and the part of the edition that fitted in it. Sources give way before stories."""
+    most_sources = wording.MAX_SOURCES
     while True:
         message = _message(sender, letter, _subject(letter, edition))
         message.set_raw("List-Unsubscribe", f"<{letter.unsubscribe_url}>")
         message.set_raw("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
-        message.set_content(_render("digest.txt", letter=letter, edition=edition), cte="quoted-printable")
-        message.add_alternative(digest_html(letter, edition), subtype="html", cte="quoted-printable")
+        text = _render("digest.txt", letter=letter, edition=edition, most_sources=most_sources)
+        message.set_content(text, cte="quoted-printable")
+        message.add_alternative(
+            digest_html(letter, edition, most_sources), subtype="html", cte="quoted-printable"
+        )
         data, length = message.as_bytes(), len(edition.stories)
         if len(data) <= MAX_BYTES or length <= 1:
             return data, edition
-        edition = edition.cut_to(max(length * 9 // 10, 1))
+        if most_sources == wording.FEW_SOURCES:
+            edition = edition.cut_to(max(length * 9 // 10, 1))
+        most_sources = wording.FEW_SOURCES
 
 
 def confirmation_message(sender: Sender, letter: Letter) -> bytes:
@@ -109,7 +115,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(MAX_SOURCES=wording.MAX_SOURCES, MAX_SOURCES_ASIDE=wording.MAX_SOURCES_ASIDE)
+    templates.globals["FEW_SOURCES"] = wording.FEW_SOURCES
     for helper in (wording.clip, wording.feed_name, wording.link_of, wording.sources):
         templates.filters[helper.__name__] = helper
     return templates

@@ -8,7 +8,7 @@ from aggregator.reading.source_names import public_name, short_source
 from aggregator.store.reading.stories import Entry, Story
 
 MAX_SOURCES = 25
-MAX_SOURCES_ASIDE = 4  # for a story that is listed under another
+FEW_SOURCES = 4  # for a story that is listed under another, or when the mail is too long
 _MAX_URL_LENGTH = 1000
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

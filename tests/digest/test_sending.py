@@ -164,6 +164,19 @@ def test_long_digest_is_cut_to_size_and_only_what_was_sent_is_marked(alice, make
     assert shown == list(filter(alice.has_read, ids))
 
 
+@pytest.mark.sqlite_only
+def test_links_to_sources_give_way_before_stories(alice, make, mailbox):
+    feeds = [make.feed(alice.user) for _ in range(12)]
+    for number in range(5):
+        url = f"https://example.org/{number}/{'x' * 900}"
+        make.story(alice.user, *(make.item(feed, url=f"{url}/{feed.id}") for feed in feeds))
+
+    alice.send()
+
+    html = text_of(mailbox.accepted[0], "html")
+    assert html.count("and 8 more") == 5 and "did not fit" not in html
+
+
 def test_failing_feeds_get_one_line_that_shows_no_key(alice, make, database, mailbox):
     broken = make.feed(alice.user, "https://paid.example.org/feed?key=hush")
     with database.write() as db:
