@@ -15,6 +15,7 @@ _APART = ("figure", "figcaption", "caption", "aside", "pre", "h1", "h2", "h3", "
 _ASIDES_OF_PICTURES = (
     "//img/following::*[self::em or self::i or self::small][1][not(normalize-space(../text()))]"
 )
+_LINKS_THAT_STAND_ALONE = "//a[normalize-space(.) = normalize-space(..)]"  # such as "Read more"
 _CREDIT = re.compile(
     r"^(?:photo|foto|image|picture|illustration|bild|credit|fot)s?(?: credit)?(?:[:.]| by| courtesy)"
     r"|^enlarge /"
@@ -29,8 +30,8 @@ def opening(content: str, title: str) -> str:
     """Empty if the article says no more than its headline."""
     tree = etree.fromstring(f"<body>{content[:_READ]}", etree.HTMLParser())
     etree.strip_elements(tree, *_APART, with_tail=False)
-    for caption in tree.xpath(_ASIDES_OF_PICTURES):
-        caption.clear(keep_tail=True)
+    for aside in tree.xpath(f"{_ASIDES_OF_PICTURES} | {_LINKS_THAT_STAND_ALONE}"):
+        aside.clear(keep_tail=True)
     lines = plain_text(etree.tostring(tree, encoding="unicode", method="html")).split("\n")
     headline = words_of(title)
     prose = [each for each in filterfalse(_is_furniture, lines[:30]) if words_of(each) not in ([], headline)]
@@ -40,7 +41,8 @@ def opening(content: str, title: str) -> str:
     for line in prose[start:]:
         if len(text) >= _ENOUGH:
             break
-        text = f"{text} {line}".strip()
+        is_open = text[-1:].isalnum()  # as a standfirst is, which has no full stop
+        text = f"{text}{' ·' * is_open} {line}".strip()
     if len(text) <= _LONGEST:
         return text
     cut = text.rfind(" ", _LONGEST - 40, _LONGEST)

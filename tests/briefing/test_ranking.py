@@ -108,6 +108,7 @@ FIRST = "Ferry crews in Port Alder ended their strike on Sunday."
         "<figure><img src='a'><figcaption>A ferry at its berth last week.</figcaption></figure>",
         "<p><img src='a'></p><p><em>A ferry at its berth in the harbour last week.</em></p>",
         "<p>A ferry at its berth in the harbour last week. | Photo by Ann Lee</p>",
+        "<ul><li><a href='a'>Follow our live blog for the latest on the ferries, all day.</a></li></ul>",
         "<h2>What it means.</h2><p>By Ann Lee</p>",
         "<p>Strike ends!</p><img src='a'>",
         "<p>Article URL: https://example.org/a</p><p>Points: 12</p>",
@@ -115,6 +116,13 @@ FIRST = "Ferry crews in Port Alder ended their strike on Sunday."
 )
 def test_an_extract_is_the_article_s_opening(before):
     assert opening(f"{before}<p>{FIRST}</p>", "Strike ends") == FIRST
+
+
+def test_an_extract_parts_a_standfirst_from_the_text_and_drops_read_more():
+    standfirst = "Deal after nine days raises the pay of crews by six percent"
+    content = f"<p>{standfirst}</p><p>{FIRST}</p><p><a href='a'>Read more…</a></p>"
+
+    assert opening(content, "Ferry") == f"{standfirst} · {FIRST}"
 
 
 def test_an_extract_keeps_emphasis_and_is_short():
