@@ -26,6 +26,7 @@ MAX_WITH_IDS = 5000
 _EVERY_GROUP = 0
 # Read You cannot sync a feed that is in no group.
 _UNFILED_GROUP = 2**31 - 1
+_NORMAL_HEAT = 98.6  # Fever shows a link's rank as a body temperature, in Fahrenheit
 
 router = APIRouter(include_in_schema=False)
 
@@ -51,7 +52,7 @@ def fever(fields: SentFields, database: AppDatabase) -> Response:
             reply["total_items"] = sync.count_entries(db, login.user.id)
         reply["items"] = [_item(item) for item in account.items(_wanted_ids(account, fields, followed))]
     if "links" in fields:
-        reply["links"] = []
+        reply["links"] = [] if (fields.number("page") or 1) > 1 else _hot_links(account)
     if "unread_item_ids" in fields or fields.text("as") in ("read", "unread"):
         reply["unread_item_ids"] = _joined(account.ids(replace(account.everything, unread=True)))
     if "saved_item_ids" in fields or fields.text("as") in ("saved", "unsaved"):
@@ -150,6 +151,27 @@ def _item(item: SyncItem) -> dict[str, object]:
         "is_read": int(not item.unread),
         "created_on_time": _seconds(entry.published_at),
     }
+
+
+def _hot_links(account: SyncAccount) -> list[dict[str, object]]:
+    """The briefing. Fever's groups hold whole feeds, so it cannot be one of them."""
+    account.briefing.renew()
+    rows = account.briefing.rows
+    return [
+        {
+            "id": item.entry.id,
+            "feed_id": item.feed_id,
+            "item_id": item.entry.id,
+            "temperature": round(_NORMAL_HEAT + (len(rows) - place) / 5, 1),
+            "is_item": 1,
+            "is_local": 1,
+            "is_saved": int(item.entry.starred_at is not None),
+            "title": item.entry.title,
+            "url": item.entry.url,
+            "item_ids": _joined([entry.id for entry in rows[item.entry.id].reports]),
+        }
+        for place, item in enumerate(account.items(list(rows)))
+    ]
 
 
 def _seconds(moment: datetime | None) -> int:

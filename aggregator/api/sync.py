@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from aggregator.api.enclosures import with_enclosures
 from aggregator.api.other_sources import also_reported_by
+from aggregator.api.sync_briefing import SyncBriefing
 from aggregator.clock import utc_now
 from aggregator.store.accounts.app_passwords import AppLogin
 from aggregator.store.engine.database import Connection, Database
@@ -16,7 +17,9 @@ from aggregator.store.reading import sync
 from aggregator.store.reading.stories import Entry, load_entries, load_stories
 from aggregator.store.reading.sync import LEFT_FEEDS, Stream
 from aggregator.store.reading.tags import find_tag, tags_of
+from aggregator.store.topics.stances import stances
 from aggregator.values import FeedGrouping
+from aggregator.values.topics import Stance
 
 # An entry older than this is in a backlog, or no worker is running: waiting would not help.
 _JUST_ARRIVED = timedelta(seconds=15)
@@ -59,6 +62,7 @@ class SyncAccount:
     def __init__(self, database: Database, login: AppLogin) -> None:
         self.database, self.user = database, login.user
         self.everything = Stream(login.user.id, login.every_item)
+        self.briefing = SyncBriefing(database, login)
 
     def subscriptions(self) -> list[Subscription]:
         with self.database.read() as db:
@@ -97,17 +101,20 @@ class SyncAccount:
         return items
 
     def wait_for_grouping(self) -> None:
-        """Until it is grouped, a repeat of a read story looks like news.
+        """Until it is grouped, a repeat of a read story looks like news, and so does a muted topic's story.
 
         Leaving it out instead would hide it for good from apps that ask only for later arrivals.
         """
-        if self.everything.every_item:
+        with self.database.read() as db:
+            has_muted_topic = Stance.MUTED in stances(db, self.user.id).values()
+        if self.everything.every_item and not has_muted_topic:
             return
+        queues = [sync.newest_ungrouped, *([sync.newest_awaiting_topic] if has_muted_topic else [])]
         give_up = utc_now() + _LONGEST_WAIT
         while (now := utc_now()) < give_up:
             with self.database.read() as db:
-                arrived_at = sync.newest_ungrouped(db, self.user.id)
-            if arrived_at is None or abs(now - arrived_at) > _JUST_ARRIVED:
+                arrivals = [newest(db, self.user.id) for newest in queues]
+            if not any(at and abs(now - at) <= _JUST_ARRIVED for at in arrivals):
                 return
             time.sleep(0.1)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from aggregator.errors import InputError
 from aggregator.reading.scopes import among, in_folders, seen_from
@@ -18,19 +19,22 @@ from aggregator.store.reading.tags import tag_name, tags_of
 MAX_OUTPUT_FEEDS = 100
 
 
-def publish_view(db: Connection, user_id: int, view: str, query: str, now: datetime) -> None:
+def publish_view(
+    db: Connection, user_id: int, view: str, query: str, now: datetime, by_topic: bool = False
+) -> None:
     """`view` is a Kind, followed for a folder by `:ID` and for a tag by `:NAME`."""
     if len(list_output_feeds(db, user_id)) >= MAX_OUTPUT_FEEDS:
         raise InputError(f"You can publish up to {MAX_OUTPUT_FEEDS} feeds. Revoke one first.")
+    create = partial(create_output_feed, db, user_id, now=now, by_topic=by_topic)
     match view.split(":", 1):
         case [Kind.ALL | Kind.STARRED]:
-            create_output_feed(db, user_id, Kind(view), now)
+            create(Kind(view))
         case [Kind.FOLDER, key] if key.isdecimal():
-            create_output_feed(db, user_id, Kind.FOLDER, now, folder_id=int(key))
+            create(Kind.FOLDER, folder_id=int(key))
         case [Kind.TAG, name]:
-            create_output_feed(db, user_id, Kind.TAG, now, words=tag_name(name))
+            create(Kind.TAG, words=tag_name(name))
         case [Kind.SEARCH] if parse_query(query):
-            create_output_feed(db, user_id, Kind.SEARCH, now, words=tidy_query(query))
+            create(Kind.SEARCH, words=tidy_query(query))
         case _:
             raise InputError("Choose which stories to publish. A search needs words to look for.")
 

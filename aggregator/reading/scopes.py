@@ -25,6 +25,14 @@ def seen_from(scope: Scope, stories: Iterable[Story]) -> list[Story]:
     return [part for story in stories if (part := _part_in(scope, story))]
 
 
+def in_topics(stories: Iterable[Story]) -> list[list[Story]]:
+    """Each topic's stories, the most widely carried first. Nothing but these stories sways the order."""
+    topics: dict[int, list[Story]] = {}
+    for story in sorted(stories, key=lambda each: (each.independent_sources, each.at, each.id), reverse=True):
+        topics.setdefault(story.topic_id, []).append(story)
+    return list(topics.values())
+
+
 def _part_in(scope: Scope, story: Story) -> Story | None:
     shown, hidden = list(filter(scope, story.entries)), list(filter(scope, story.hidden))
     if not shown:

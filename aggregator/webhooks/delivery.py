@@ -8,7 +8,7 @@ from threading import Event
 from aggregator.errors import InputError, NotFoundError
 from aggregator.processes.leases import leased
 from aggregator.reading.rule_engine import matching
-from aggregator.reading.scopes import among, seen_from
+from aggregator.reading.scopes import among, in_topics, seen_from
 from aggregator.settings import Settings
 from aggregator.store.accounts.users import User, get_user
 from aggregator.store.engine.database import Connection, Database
@@ -20,7 +20,7 @@ from aggregator.values.destinations import Kind
 from aggregator.webhooks.calling import earliest_call, make_call
 from aggregator.webhooks.destinations.links import queue_picked_links
 from aggregator.webhooks.destinations.notices import queue_notices
-from aggregator.webhooks.messages import story_body
+from aggregator.webhooks.messages import story_body, topic_body
 
 RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, 1440))
 MAX_WAITING = 1000  # calls; later entries are looked at when there is room again
@@ -81,13 +81,21 @@ def _queue_new_stories(database: Database, user_id: int, webhook_id: int, now: d
             stories, problem = _matching_stories(db, webhook, arrived, announced), webhook.problem
         except InputError as error:
             stories, problem = [], str(error)
+        bodies = _bodies(db, webhook, stories, now)
     members = [entry.id for story in stories for entry in (*story.entries, *story.hidden)]
     late = [entry.id for entry in arrived if entry.story_id in announced]
     with database.write() as db:
         due_at = earliest_call(get_webhook(db, user_id, webhook_id), now)
         webhooks.remember_announced(db, webhook_id, members + late)
-        webhooks.add_calls(db, webhook_id, [story_body(story, now) for story in stories], due_at)
+        webhooks.add_calls(db, webhook_id, bodies, due_at)
         update_webhook(db, webhook_id, seen_up_to=arrived[-1].id, problem=problem)
+
+
+def _bodies(db: Connection, webhook: Webhook, stories: list[Story], now: datetime) -> list[str]:
+    if not webhook.by_topic:
+        return [story_body(story, now) for story in stories]
+    known = webhooks.announced_topic_ids(db, webhook.id, (story.topic_id for story in stories))
+    return [topic_body(each, each[0].topic_id not in known, now) for each in in_topics(stories)]
 
 
 def _matching_stories(

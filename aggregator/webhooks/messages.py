@@ -3,6 +3,7 @@
 import hmac
 import json
 from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,27 @@ TIMEOUT_SECONDS = 30  # the specification advises 15 to 30
 
 
 def story_body(story: Story, now: datetime) -> str:
+    return _body("story.new", _story(story), now)
+
+
+def topic_body(stories: Sequence[Story], is_new: bool, now: datetime) -> str:
+    """Of a topic's new stories, the first of which gives the title."""
+    lead = stories[0].lead
+    data = {"id": lead.topic_id, "title": lead.title, "url": lead.url, "summary": lead.summary}
+    return _body(
+        "topic.new" if is_new else "topic.updated", data | {"stories": list(map(_story, stories))}, now
+    )
+
+
+def ping_body(now: datetime) -> str:
+    return _body("ping", {}, now)
+
+
+def _body(kind: str, data: Mapping[str, object], now: datetime) -> str:
+    return json.dumps({"type": kind, "timestamp": iso_time(now), "data": data})
+
+
+def _story(story: Story) -> dict[str, object]:
     items = [
         {
             "id": entry.id,
@@ -37,12 +59,8 @@ def story_body(story: Story, now: datetime) -> str:
         for entry in story.entries
     ]
     lead = story.lead
-    data = {"id": story.id, "title": lead.title, "url": lead.url, "summary": lead.summary, "items": items}
-    return json.dumps({"type": "story.new", "timestamp": iso_time(now), "data": data})
-
-
-def ping_body(now: datetime) -> str:
-    return json.dumps({"type": "ping", "timestamp": iso_time(now), "data": {}})
+    ids = {"id": story.id, "topic_id": story.topic_id}
+    return ids | {"title": lead.title, "url": lead.url, "summary": lead.summary, "items": items}
 
 
 def post(

@@ -26,6 +26,7 @@ from comparison.results import say
 _POLLED = FEEDS * ITEMS
 _DAY = 86400 * 10**6  # in our store's unit of time
 _TIMES = ("published_at", "arrived_at", "story_at")
+_IDS = ("id", "item_id", "story_id", "topic_id")
 _LISTED = ("items", "entries", "item_addresses")
 _REPEATS = range(1, 10)
 
@@ -87,7 +88,7 @@ def _tenfold(ours: Aggregator, tables: Iterable[str], days: int) -> None:
                 earlier = ", ".join(f"{name} = {name} - {len(_REPEATS) * days * _DAY}" for name in times)
                 connection.execute(f"UPDATE {table} SET {earlier}")
             for repeat in _REPEATS:
-                ids = {name: f"{name} + {repeat * count}" for name in ("id", "item_id", "story_id")}
+                ids = {name: f"{name} + {repeat * count}" for name in _IDS}
                 later = {name: f"{name} + {repeat * days * _DAY}" for name in times}
                 _copy_rows(connection, table, count, ids | later)
         for unread in ("unread_in_feed", "unread_in_folder", "unread_overall"):

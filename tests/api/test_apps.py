@@ -23,7 +23,9 @@ def feed(site, make):
 
 
 def tags_in(app):
-    return [tag["id"].removeprefix(LABEL) for tag in app.get("tag/list")["tags"] if tag.get("type") == "tag"]
+    briefing, *own = (tag["label"] for tag in app.get("tag/list")["tags"] if tag.get("type") == "tag")
+    assert briefing == "Briefing"
+    return own
 
 
 @pytest.mark.sqlite_only

@@ -167,7 +167,7 @@ def test_managing_feeds_and_folders(app):
     app.post("subscription/edit", ac="edit", s=added["streamId"], t="A", a="user/-/label/Own")
     app.post("rename-tag", s="user/-/label/Old", dest="user/-/label/New")
     assert folders(app) == {"A": ["Own"], "B": ["New"]}
-    assert [tag.get("label") for tag in app.get("tag/list")["tags"]] == [None, "New", "Own"]
+    assert [tag.get("label") for tag in app.get("tag/list")["tags"]] == [None, "New", "Own", "Briefing"]
     exported = app.http.get("/reader/api/0/subscription/export").content
 
     app.post("subscription/edit", ac="edit", s=added["streamId"], r="user/-/label/Own")

@@ -13,6 +13,7 @@ from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.output_feeds import list_output_feeds
 from aggregator.store.reading.read_state import mute_stories, star_entries
 from aggregator.store.reading.tags import add_tag
+from aggregator.store.topics.queue import mark_judged
 from aggregator.values import Enclosure
 from tests.support.factory import NOON
 
@@ -111,6 +112,7 @@ def test_entry_waits_until_it_is_grouped(site, make, database):
 
     with database.write() as db:
         mark_placed(db, [entry])
+        mark_judged(db, [entry])
     assert len(read(site, path)) == 1
 
 
@@ -152,3 +154,21 @@ def test_a_feed_with_no_title_does_not_give_away_its_address(site, make):
     text = site.stranger().get(publish(site)).text
 
     assert "paid0.example.org" in text and "paid1.example.org" in text and "sesame" not in text
+
+
+def test_by_topic_new_stories_share_a_new_entry_and_keep_to_the_folder(site, make):
+    town, private = make.feed(site.user, folder="Town"), make.feed(site.user)
+    secret = make.story(site.user, make.item(private, "Secret"), make.item(private, "Secret too"))
+    topic = make.topic(site.user, secret, make.item(town, "Quake"), make.item(town, "Toll"))
+    make.item(town, "Chess")
+    page = site.client().submit(f"{PAGE}/feeds", follow=True, view="folder:1", by_topic="true").text
+    (path,) = re.findall(r"/out/\w+\.atom", page)
+
+    chess, toll = read(site, path)
+    assert (chess.title, toll.title) == ("Chess", "Toll") and ">Quake</a>" in toll.content[0].value
+
+    make.topic(site.user, topic, make.item(town, "Rescue"), make.item(town, "Aid"))
+    aid, *earlier = read(site, path)
+    assert earlier == [chess, toll] and aid.id not in (chess.id, toll.id)
+    assert re.findall(r">(\w+)</a>", aid.content[0].value) == ["Rescue"]
+    assert "Secret" not in site.stranger().get(path).text

@@ -39,7 +39,7 @@ def test_document_is_valid_and_describes_the_replies(api, site, make):
     for path, methods in document["paths"].items():
         schema = methods["get"]["responses"]["200"]["content"]["application/json"]["schema"]
         query = {"q": "article"} if path == "/search" else {}
-        reply = api.get(path.format(feed_id=1, story_id=story, item_id=story), params=query)
+        reply = api.get(path.format(feed_id=1, topic_id=story, story_id=story, item_id=story), params=query)
         check_json(reply.json(), schema | {"components": document["components"]})
         assert path in reference
 
@@ -148,3 +148,29 @@ def test_bad_request_gets_a_json_error(api):
         reply = api.request(method, path, content=body, headers={"content-type": "application/json"})
 
         assert (reply.status_code, type(reply.json()["detail"])) == (status, str), (path, body)
+
+
+def test_topics_are_ranked_listed_read_and_muted(api, site, make):
+    town, world = make.feed(site.user, folder="Town"), make.feed(site.user)
+    quake, toll, chess = make.item(town, "Quake"), make.item(world, "Toll"), make.item(world, "Chess")
+    make.topic(site.user, quake, toll)
+
+    first, second = api.get("/topics").json()["topics"]
+    assert (first["id"], first["story_ids"], first["outlets"], second["id"]) == (
+        quake,
+        [toll, quake],
+        2,
+        chess,
+    )
+    assert api.get("/topics?limit=1").json()["left_out"] == 1
+    assert [each["lead"]["id"] for each in api.get("/topics?folder_id=1").json()["topics"]] == [quake]
+    stories = api.get(f"/stories?topic_id={toll}").json()["stories"]
+    assert [(each["id"], each["topic_id"]) for each in stories] == [(toll, quake), (quake, quake)]
+
+    assert api.patch(f"/topics/{quake}", json={"stance": "muted"}).json()["unread_story_ids"] == []
+    assert api.patch(f"/topics/{quake}", json={"stance": None}).json()["unread_story_ids"] == [toll, quake]
+    api.patch(f"/topics/{chess}", json={"stance": "followed"})
+    assert [each["id"] for each in api.get("/topics").json()["topics"]] == [chess, quake]
+    read = api.patch(f"/topics/{chess}", json={"read": True}).json()
+    assert (read["stance"], read["unread_story_ids"]) == ("followed", [])
+    assert api.patch(f"/topics/{chess}", json={"read": False}).status_code == 422

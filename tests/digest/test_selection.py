@@ -10,6 +10,7 @@ from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.digests import Digest, Plan
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories
+from aggregator.store.topics.queue import mark_judged
 from tests.support.factory import NOON
 
 EVENING = NOON + timedelta(hours=6)
@@ -133,6 +134,7 @@ def test_entry_that_awaits_grouping_is_kept_for_the_next_digest(make, database, 
     make.item(feed, "Waiting")
     with database.write() as db:
         mark_placed(db, [grouped])
+        mark_judged(db, [grouped])
 
     edition = select(now=NOON)
 

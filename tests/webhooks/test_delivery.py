@@ -9,6 +9,7 @@ from aggregator.search.rules import Condition, Field
 from aggregator.settings import FetchSettings
 from aggregator.store.grouping.members import mark_placed
 from aggregator.store.outputs.webhooks import create_webhook, list_webhooks
+from aggregator.store.topics.queue import mark_judged
 from aggregator.webhooks.calling import send_ping
 from aggregator.webhooks.delivery import RETRY_DELAYS, call_webhooks
 from aggregator.webhooks.messages import TIMEOUT_SECONDS
@@ -28,9 +29,9 @@ def alice(make):
     return make.user("alice", is_admin=True)
 
 
-def hook_up(database, user, receiver, pattern=""):
+def hook_up(database, user, receiver, pattern="", by_topic=False):
     with database.write() as db:
-        return create_webhook(db, user.id, receiver.url("/hook"), Condition(Field.TITLE, pattern))
+        return create_webhook(db, user.id, receiver.url("/hook"), Condition(Field.TITLE, pattern), by_topic)
 
 
 def state(database, user):
@@ -70,6 +71,11 @@ def test_entry_waits_until_it_is_grouped(database, settings, make, alice, receiv
 
     with database.write() as db:
         mark_placed(db, [entry])
+    call_webhooks(database, settings, utc_now())
+    assert receiver.requests == []  # its topic may be a muted one
+
+    with database.write() as db:
+        mark_judged(db, [entry])
     call_webhooks(database, settings, utc_now())
     assert len(receiver.requests) == 1
 
@@ -194,3 +200,19 @@ def test_a_call_waits_for_room_at_a_host_that_another_process_is_using(
         made_early = len(receiver.requests)
         database.locks.unlock(places[0])
     assert (made_early, len(receiver.requests)) == (0, 1)
+
+
+def test_by_topic_one_call_holds_the_new_stories_that_match(database, settings, make, alice, receiver):
+    webhook, feed = hook_up(database, alice, receiver, "quake", by_topic=True), make.feed(alice)
+    topic = make.topic(alice, *(make.item(feed, title) for title in ("Quake hits", "Quake toll", "Secret")))
+    call_webhooks(database, settings, utc_now())
+    make.topic(alice, topic, make.item(feed, "Quake aid"))
+    call_webhooks(database, settings, utc_now())
+
+    events = [verified(webhook, seen) for seen in receiver.requests]
+    assert [(each["type"], [story["title"] for story in each["data"]["stories"]]) for each in events] == [
+        ("topic.new", ["Quake toll", "Quake hits"]),
+        ("topic.updated", ["Quake aid"]),
+    ]
+    assert {each["data"]["id"] for each in events} == {topic}
+    assert not any(b"Secret" in seen.body for seen in receiver.requests)

@@ -16,7 +16,8 @@ def microseconds(moment: datetime) -> int:
     return int(moment.timestamp()) * 10**6 + moment.microsecond
 
 
-def json_item(item: SyncItem, folder: str | None, is_newsflash: bool) -> dict[str, object]:
+def json_item(item: SyncItem, labels: Iterable[str | None], is_newsflash: bool) -> dict[str, object]:
+    """`labels` are those that it has besides its tags."""
     entry = item.entry
     text = {"direction": "ltr", "content": item.html}
     return {
@@ -33,7 +34,7 @@ def json_item(item: SyncItem, folder: str | None, is_newsflash: bool) -> dict[st
         **({} if is_newsflash else {"content": text}),
         "categories": [
             ids.READING_LIST,
-            *(ids.LABEL + name for name in dict.fromkeys([folder, *item.tags]) if name),
+            *(ids.LABEL + name for name in dict.fromkeys([*labels, *item.tags]) if name),
             *([] if item.unread else [ids.READ]),
             *([ids.STARRED] if entry.starred_at else []),
         ],

@@ -55,6 +55,11 @@ def feeds_of(stream_id: str, followed: Sequence[Subscription]) -> list[Subscript
     return [each for each in followed if each.folder == name]
 
 
+def is_briefing(stream_id: str, account: SyncAccount) -> bool:
+    name = label_name(stream_id)
+    return bool(name) and name == account.briefing.label
+
+
 def narrowed(stream: Stream, stream_id: str, account: SyncAccount, keep: bool = True) -> Stream:
     """What `stream` has in common with the named one, or with all but it. An unknown stream is empty."""
     stream_id = normalised(stream_id)
@@ -66,6 +71,9 @@ def narrowed(stream: Stream, stream_id: str, account: SyncAccount, keep: bool = 
     if stream_id in (READ, UNREAD, KEPT_UNREAD):
         unread = keep != (stream_id == READ)
         return replace(stream, unread=unread) if stream.unread in (None, unread) else nothing
+    if is_briefing(stream_id, account):
+        rows = account.briefing.rows
+        return replace(stream, entry_ids=list(rows)) if keep else replace(stream, excluded_ids=list(rows))
     followed = account.subscriptions()
     named = {each.id for each in feeds_of(stream_id, followed)}
     if (name := label_name(stream_id)) and (tag := account.find_tag(name)) and (tag == name or not named):

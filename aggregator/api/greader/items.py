@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 
 from aggregator.api.greader import ids
 from aggregator.api.greader.formats import atom_feed, json_item
+from aggregator.api.greader.labels import shows_tags
 from aggregator.api.greader.login import API, Account, PlainErrors
 from aggregator.api.parameters import Fields, SentFields
 from aggregator.api.sync import SyncAccount
@@ -58,6 +59,11 @@ def _page(
     account: SyncAccount, stream_id: str, fields: Fields, most: int
 ) -> tuple[list[int], dict[str, str]]:
     """The ids, and the continuation if there is more. Reeder needs that to be a string."""
+    account.wait_for_grouping()
+    if not fields.text("c") and any(
+        ids.is_briefing(each, account) for each in (stream_id, *fields.all("it"))
+    ):
+        account.briefing.renew()
     stream = replace(
         account.everything, arrived_from=fields.start_of("ot"), arrived_before=fields.end_of("nt")
     )
@@ -69,7 +75,6 @@ def _page(
     if last := fields.number("c"):
         stream = replace(stream, above_id=last) if oldest_first else replace(stream, below_id=last)
     size = min(fields.number("n") or DEFAULT_PAGE, most)
-    account.wait_for_grouping()
     found = account.ids(stream, size + 1, oldest_first)
     return found[:size], {"continuation": str(found[size - 1])} if len(found) > size else {}
 
@@ -83,6 +88,9 @@ def _envelope(
 ) -> Response:
     folders = {each.id: each.folder for each in account.subscriptions()}
     is_newsflash = _is_newsflash(request)
+    briefed = dict.fromkeys(
+        account.briefing.rows if wanted and shows_tags(request) else (), account.briefing.label
+    )
     head = {
         "id": stream_id,
         "title": _title(account, stream_id),
@@ -98,7 +106,10 @@ def _envelope(
         comma = ""
         for start in range(0, len(wanted), _ITEMS_IN_MEMORY):
             if items := account.items(wanted[start : start + _ITEMS_IN_MEMORY]):
-                listed = (json_item(item, folders.get(item.feed_id), is_newsflash) for item in items)
+                listed = (
+                    json_item(item, [folders.get(item.feed_id), briefed.get(item.entry.id)], is_newsflash)
+                    for item in items
+                )
                 yield comma + ",".join(map(_json, listed))
                 comma = ","
         yield "]}"

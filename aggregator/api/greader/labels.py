@@ -33,12 +33,19 @@ def note_folder(account: SyncAccount, name: str | None) -> None:
             _recent_folders[account.user.id, name] = True
 
 
+def shows_tags(request: Request) -> bool:
+    """NetNewsWire would show each tag as an empty folder, which invites deleting it."""
+    return "NetNewsWire" not in request.headers.get("user-agent", "")
+
+
 @router.get(f"{API}/tag/list")
 def tag_list(request: Request, account: Account) -> Response:
     folders = dict.fromkeys(feed.folder for feed in account.subscriptions() if feed.folder)
     labels = [label(name, "folder") for name in folders]
-    # NetNewsWire would show each tag as an empty folder, which invites deleting it.
-    if "NetNewsWire" not in request.headers.get("user-agent", ""):
+    if shows_tags(request):
+        # A sync starts here, and some apps learn of a label's items only from the items themselves.
+        account.briefing.renew()
+        labels.append(label(account.briefing.label, "tag"))
         with account.database.read() as db:
             labels += [label(tag.name, "tag") for tag in list_tags(db, account.user.id)]
     return JSONResponse({"tags": [{"id": ids.STARRED}, *labels]})

@@ -8,12 +8,12 @@ from fastapi.openapi.utils import get_openapi
 
 from aggregator.api.credentials import AppUser
 from aggregator.api.dependencies import SiteUrl
-from aggregator.api.v1 import feeds, items, stories
+from aggregator.api.v1 import feeds, items, stories, topics
 from aggregator.api.v1.shapes import Error
 
 BASE = "/api/v1"
 _DESCRIPTION = (
-    "One user's feeds, items and stories. Send an app password as a bearer token. "
+    "One user's feeds, items, stories and topics. Send an app password as a bearer token. "
     "Fields and operations may be added; none will be removed or change its meaning."
 )
 
@@ -33,7 +33,7 @@ _operations = APIRouter(
     responses={"4XX": {"model": Error, "description": "The request was refused."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _module in (feeds, stories, items):
+for _module in (feeds, topics, stories, items):
     _operations.include_router(_module.router)
 
 router = APIRouter(prefix=BASE)

@@ -71,6 +71,8 @@ class Item(Shape):
     """Grows with arrival, and is never reused."""
     story_id: int
     """Changes when it is grouped, which is shortly after it arrives, and at merges and splits."""
+    topic_id: int
+    """Its story's."""
     feed_id: int
     """A starred or tagged item outlives its feed."""
     source: str
@@ -96,6 +98,7 @@ class Item(Shape):
             entry.id: cls(
                 id=entry.id,
                 story_id=entry.story_id,
+                topic_id=entry.topic_id,
                 feed_id=entry.subscription_id,
                 source=entry.source,
                 title=entry.title,
@@ -124,6 +127,8 @@ class Story(Shape):
 
     id: int
     """After a merge, an old id gives the story that took it in."""
+    topic_id: int
+    """The running affair that it is part of. A lone story is a topic of one."""
     title: str
     """Its lead's, as are url and summary."""
     url: str
@@ -146,6 +151,7 @@ class Story(Shape):
         return [
             cls(
                 id=story.id,
+                topic_id=story.topic_id,
                 title=story.lead.title,
                 url=story.lead.url,
                 summary=story.lead.summary,

@@ -15,6 +15,7 @@ from aggregator.search.query import parse_query
 from aggregator.store.reading import read_state, stories, views
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.tags import tag_name
+from aggregator.store.topics.membership import current_topic_id
 from aggregator.stories.reasons import Label, story_reasons
 
 Limit = Annotated[int, Query(ge=1, le=200, description="Up to 200.")]
@@ -73,14 +74,16 @@ def list_stories(
     feed_id: int | None = None,
     folder_id: int | None = None,
     tag: str | None = None,
+    topic_id: int | None = None,
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Stories:
-    """Stories, the latest first. Give at most one of feed_id, folder_id and tag."""
+    """Stories, the latest first. Give at most one of feed_id, folder_id and tag; topic_id narrows any."""
     if [feed_id, folder_id, tag].count(None) < 2:
         raise InputError("Give at most one of feed_id, folder_id and tag.")
-    view = views.View(state, folder_id, feed_id, None if tag is None else tag_name(tag))
     with database.read() as db:
+        topic = None if topic_id is None else current_topic_id(db, user.id, topic_id)
+        view = views.View(state, folder_id, feed_id, None if tag is None else tag_name(tag), topic_id=topic)
         page = views.list_stories(db, user.id, view, views.Cursor.parse(cursor) if cursor else None, limit)
         found = Story.of_each(db, user.id, page.stories)
     return Stories(stories=found, next=str(page.next) if page.next else None)

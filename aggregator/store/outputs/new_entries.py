@@ -2,33 +2,23 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, select, union_all
 
 from aggregator.clock import CLOCK_SLACK
 from aggregator.store.reading.stories import newest_entry_id
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import AWAITS_TOPIC, entries
 
 # Past this, grouping has stalled, and a repeat is better than silence.
 _PATIENCE = timedelta(minutes=30)
 
 
 def grouped_up_to(db: Connection, user_id: int, now: datetime) -> int:
-    """The last entry before any that awaits grouping, and so may yet prove to be a repeat."""
-    return _last_before(db, user_id, ~entries.c.linked, now)
-
-
-def in_topics_up_to(db: Connection, user_id: int, now: datetime) -> int:
-    """Likewise, before any that awaits its topic."""
-    return _last_before(db, user_id, ~entries.c.linked | ~entries.c.topic_judged, now)
-
-
-def _last_before(db: Connection, user_id: int, waits: ColumnElement[bool], now: datetime) -> int:
-    waiting = select(func.min(entries.c.id)).where(
-        entries.c.user_id == user_id,
-        waits,
-        entries.c.arrived_at.between(now - _PATIENCE, now + CLOCK_SLACK),
+    """The last entry before any that awaits its story or topic, and so may yet prove a repeat or be muted."""
+    recent = select(entries.c.id).where(
+        entries.c.user_id == user_id, entries.c.arrived_at.between(now - _PATIENCE, now + CLOCK_SLACK)
     )
-    first = db.scalar(waiting)
+    waiting = db.scalars(union_all(recent.where(~entries.c.linked), recent.where(AWAITS_TOPIC)))
+    first = min(waiting, default=None)
     return first - 1 if first else newest_entry_id(db, user_id)
 
 

@@ -32,12 +32,18 @@ class OutputFeed(NamedTuple):
     words: str
     version: str
     changed_at: datetime
+    by_topic: bool
     folder: str | None
 
     @property
     def title(self) -> str:
         fixed: dict[str, str] = {Kind.ALL: "All stories", Kind.STARRED: "Starred stories"}
         return fixed.get(self.kind) or self.folder or f"{self.kind.title()}: {self.words}"
+
+
+class Keys(NamedTuple):
+    story: int
+    post: int | None  # in a feed by topic, the key of the story that leads its entry
 
 
 _FEEDS = select(*output_feeds.c[OutputFeed._fields[:-1]], folders.c.name).select_from(
@@ -58,13 +64,20 @@ def get_output_feed(db: Connection, token: str) -> OutputFeed:
 
 
 def create_output_feed(
-    db: Connection, user_id: int, kind: Kind, now: datetime, *, folder_id: int | None = None, words: str = ""
+    db: Connection,
+    user_id: int,
+    kind: Kind,
+    now: datetime,
+    *,
+    folder_id: int | None = None,
+    words: str = "",
+    by_topic: bool = False,
 ) -> OutputFeed:
     own_folders = db.scalars(select(folders.c.id).filter_by(user_id=user_id)).all()
     if kind is Kind.FOLDER and folder_id not in own_folders:
         raise NotFoundError("You have no such folder.")
     token = secrets.token_hex(16)
-    view = {"kind": kind.value, "folder_id": folder_id, "words": words}
+    view = {"kind": kind.value, "folder_id": folder_id, "words": words, "by_topic": by_topic}
     db.execute(insert(output_feeds).values(user_id=user_id, token=token, version="", changed_at=now, **view))
     return get_output_feed(db, token)
 
@@ -79,21 +92,24 @@ def save_version(db: Connection, output_id: int, version: str, changed_at: datet
     db.execute(update(output_feeds).filter_by(id=output_id).values(version=version, changed_at=changed_at))
 
 
-def story_keys(db: Connection, output_id: int, entry_ids: Sequence[int]) -> dict[int, int]:
+def story_keys(db: Connection, output_id: int, entry_ids: Sequence[int]) -> dict[int, Keys]:
     """By entry, for those that the feed has published."""
-    known = select(output_entries.c.entry_id, output_entries.c.story_key).filter_by(output_id=output_id)
+    known = select(*output_entries.c["entry_id", "story_key", "post_key"]).filter_by(output_id=output_id)
     return {
-        entry_id: key
+        entry_id: Keys(*keys)
         for batch in id_batches(entry_ids)
-        for entry_id, key in db.execute(known.where(output_entries.c.entry_id.in_(batch)))
+        for entry_id, *keys in db.execute(known.where(output_entries.c.entry_id.in_(batch)))
     }
 
 
-def save_story_keys(db: Connection, output_id: int, keys: Mapping[int, int]) -> None:
+def save_story_keys(db: Connection, output_id: int, keys: Mapping[int, Keys]) -> None:
     """Entries that have gone since are passed over."""
     for batch in id_batches(keys):
         old = delete(output_entries).filter_by(output_id=output_id)
         db.execute(old.where(output_entries.c.entry_id.in_(batch)))
         present = db.scalars(select(entries.c.id).where(entries.c.id.in_(batch)))
-        if rows := [{"output_id": output_id, "entry_id": each, "story_key": keys[each]} for each in present]:
-            db.execute(insert(output_entries), rows)
+        rows = [
+            {"entry_id": each, "story_key": keys[each].story, "post_key": keys[each].post} for each in present
+        ]
+        if rows:
+            db.execute(insert(output_entries).values(output_id=output_id), rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, literal, select, union, update
+from sqlalchemy import Column, Connection, delete, exists, func, insert, literal, select, union, update
 
 from aggregator.errors import NotFoundError
 from aggregator.search.rules import Condition, Field
@@ -27,6 +27,7 @@ class Webhook(NamedTuple):
     field: str
     pattern: str
     is_regex: bool
+    by_topic: bool
     seen_up_to: int
     delivered_at: datetime | None
     problem: str
@@ -73,7 +74,9 @@ def get_webhook(db: Connection, user_id: int, webhook_id: int) -> Webhook:
     raise NotFoundError("You have no such webhook.")
 
 
-def create_webhook(db: Connection, user_id: int, url: str, condition: Condition) -> Webhook:
+def create_webhook(
+    db: Connection, user_id: int, url: str, condition: Condition, by_topic: bool = False
+) -> Webhook:
     """It hears only of what arrives from now on. With an empty pattern, it hears of every story."""
     statement = insert(webhooks).values(
         user_id=user_id,
@@ -82,6 +85,7 @@ def create_webhook(db: Connection, user_id: int, url: str, condition: Condition)
         field=condition.field.value,
         pattern=condition.pattern,
         is_regex=condition.is_regex,
+        by_topic=by_topic,
         seen_up_to=newest_entry_id(db, user_id),
         problem="",
     )
@@ -111,15 +115,19 @@ def webhooks_with_work(db: Connection, now: datetime) -> list[tuple[int, int]]:
 
 
 def announced_story_ids(db: Connection, webhook_id: int, story_ids: Iterable[int]) -> set[int]:
+    return _announced(db, webhook_id, entries.c.story_id, story_ids)
+
+
+def announced_topic_ids(db: Connection, webhook_id: int, topic_ids: Iterable[int]) -> set[int]:
+    return _announced(db, webhook_id, entries.c.topic_id, topic_ids)
+
+
+def _announced(db: Connection, webhook_id: int, column: Column[int], ids: Iterable[int]) -> set[int]:
     known = exists().where(
         webhook_entries.c.webhook_id == webhook_id, webhook_entries.c.entry_id == entries.c.id
     )
-    holding = select(entries.c.story_id).where(known)
-    return {
-        key
-        for batch in id_batches(story_ids)
-        for key in db.scalars(holding.where(entries.c.story_id.in_(batch)))
-    }
+    holding = select(column).where(known)
+    return {key for batch in id_batches(ids) for key in db.scalars(holding.where(column.in_(batch)))}
 
 
 def remember_announced(db: Connection, webhook_id: int, entry_ids: Iterable[int]) -> None:

@@ -27,7 +27,7 @@ from aggregator.store.engine.batches import id_batches
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread, mute_stories
 from aggregator.store.reading.settle import settle
 from aggregator.store.reading.stories import current_story_ids
-from aggregator.store.tables.entries import IN_UNREAD_STORY, entries, entry_tags, owned_by
+from aggregator.store.tables.entries import AWAITS_TOPIC, IN_UNREAD_STORY, entries, entry_tags, owned_by
 from aggregator.store.tables.subscriptions import subscriptions
 from aggregator.store.tables.sync import sync_leads
 
@@ -52,6 +52,8 @@ class Stream:
     every_item: bool
     subscription_ids: Collection[int] | None = None
     labels: tuple[Label, ...] = ()
+    entry_ids: Collection[int] | None = None
+    excluded_ids: Collection[int] = ()
     unread: bool | None = None
     starred: bool | None = None
     arrived_from: datetime | None = None
@@ -99,13 +101,17 @@ def _conditions(stream: Stream) -> list[ColumnElement[bool]]:
         found.append(labelled if label.keep else ~labelled)
         listed |= tagged
     found.append(listed)
+    if stream.excluded_ids:
+        found.append(entries.c.id.not_in(stream.excluded_ids))
+    if stream.entry_ids is not None:
+        found += [entries.c.id.in_(stream.entry_ids), owned_by(stream.user_id)]
     if stream.subscription_ids is not None or (stream.unread and not stream.every_item):
         # Going by subscription reaches the indexes of one feed's entries and of unread ones.
         own = select(subscriptions.c.id).where(subscriptions.c.user_id == stream.user_id)
         if stream.subscription_ids is not None:
             own = own.where(_FEED_IN_APPS.in_(stream.subscription_ids))
         found.append(entries.c.subscription_id.in_(own))
-    else:
+    elif stream.entry_ids is None:
         found.append(entries.c.user_id == stream.user_id)
     if stream.unread is not None:
         found.append(_is_unread(stream.every_item) if stream.unread else ~_is_unread(stream.every_item))
@@ -168,6 +174,31 @@ def pin_leads(db: Connection, entry_ids: Iterable[int]) -> None:
     """Record that an app has these entries as unread."""
     if new := unpinned_among(db, entry_ids):
         db.execute(insert(sync_leads), [{"entry_id": each} for each in new])
+
+
+def story_leads(db: Connection, story_ids: Iterable[int]) -> dict[int, int]:
+    """By story, the entry that stands for it in apps, whether or not it has been read since."""
+    members = (
+        select(entries.c.story_id, entries.c.id)
+        .outerjoin(sync_leads, sync_leads.c.entry_id == entries.c.id)
+        .where(~entries.c.hidden)
+        .order_by((IN_UNREAD_STORY & _is_open(entries)).desc(), sync_leads.c.entry_id.nulls_last())
+        .order_by(entries.c.heads.desc(), entries.c.id)
+    )
+    leads: dict[int, int] = {}
+    for batch in id_batches(story_ids):
+        for story_id, entry_id in db.execute(members.where(entries.c.story_id.in_(batch))):
+            leads.setdefault(story_id, entry_id)
+    return leads
+
+
+def newest_awaiting_topic(db: Connection, user_id: int) -> datetime | None:
+    """When the latest story that still awaits its topic last gained an entry."""
+    waiting = select(entries.c.arrived_at).where(entries.c.user_id == user_id, AWAITS_TOPIC)
+    arrived_at: datetime | None = db.scalar(
+        waiting.order_by(entries.c.story_at.desc(), entries.c.id.desc()).limit(1)
+    )
+    return arrived_at
 
 
 def newest_ungrouped(db: Connection, user_id: int) -> datetime | None:

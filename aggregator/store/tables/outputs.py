@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text, false
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 
@@ -13,6 +13,7 @@ output_feeds = Table(
     Column("words", Text, nullable=False),  # a tag or a query
     Column("version", Text, nullable=False),  # a hash of what was last served
     Column("changed_at", Time, nullable=False),
+    Column("by_topic", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -23,6 +24,7 @@ output_entries = Table(
     belongs_to("output_id", "output_feeds", primary_key=True),
     belongs_to("entry_id", "entries", primary_key=True, index=True),
     Column("story_key", Id, nullable=False),
+    Column("post_key", Id),  # in a feed by topic, that of the story under which it went out
 )
 
 webhooks = Table(
@@ -37,6 +39,7 @@ webhooks = Table(
     Column("field", Text, nullable=False),
     Column("pattern", Text, nullable=False),  # empty: every story
     Column("is_regex", Boolean, nullable=False),
+    Column("by_topic", Boolean, nullable=False, server_default=false()),
     Column("seen_up_to", Id, nullable=False),  # entries up to this one have been checked
     Column("delivered_at", Time),
     Column("problem", Text, nullable=False),

@@ -50,9 +50,10 @@ def publish(
     database: AppDatabase,
     view: Annotated[str, Form(max_length=100)],
     q: Annotated[str, Form()] = "",
+    by_topic: Annotated[bool, Form()] = False,
 ) -> Response:
     with database.write() as db:
-        publish_view(db, user.id, view, q, utc_now())
+        publish_view(db, user.id, view, q, utc_now(), by_topic)
     return redirect(request, PAGE, "Published. Give either address to your other reader.")
 
 
@@ -72,9 +73,10 @@ def new_webhook(
     field: Annotated[Field, Form()] = Field.TITLE,
     pattern: Annotated[str, Form()] = "",
     is_regex: Annotated[bool, Form()] = False,
+    by_topic: Annotated[bool, Form()] = False,
 ) -> Response:
     with database.write() as db:
-        add_webhook(db, user.id, url, Condition(field, pattern.strip(), is_regex))
+        add_webhook(db, user.id, url, Condition(field, pattern.strip(), is_regex), by_topic)
     return redirect(request, PAGE, "The webhook will hear of stories that arrive from now on.")
 
 

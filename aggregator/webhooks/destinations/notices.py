@@ -7,7 +7,7 @@ from aggregator.store.accounts.users import get_user
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.outputs import destinations, webhooks
 from aggregator.store.outputs.destinations import Pick
-from aggregator.store.outputs.new_entries import entry_ids_after, in_topics_up_to
+from aggregator.store.outputs.new_entries import entry_ids_after, grouped_up_to
 from aggregator.store.outputs.webhooks import Webhook, update_webhook
 from aggregator.store.reading.stories import Story, current_story_ids, load_entries, load_stories
 from aggregator.store.topics.stances import TakenStance, taken_stances
@@ -24,7 +24,7 @@ _STALE = timedelta(days=2)  # such as what a newly followed feed brings with it
 def queue_notices(database: Database, settings: Settings, notifier: Webhook, now: datetime) -> None:
     """Notices are worded only when they can go, so a story that was read meanwhile gets none."""
     with database.read() as db:
-        up_to = in_topics_up_to(db, notifier.user_id, now)
+        up_to = grouped_up_to(db, notifier.user_id, now)
         later = entry_ids_after(db, notifier.user_id, notifier.seen_up_to, _AT_ONCE)
         arrived = [entry_id for entry_id in later if entry_id <= up_to]
         earned = _earned(db, notifier, arrived)

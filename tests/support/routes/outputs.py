@@ -40,7 +40,7 @@ def forged_feed(world):
 
 def api(line, **fixed):
     def values(world):
-        ids = {"feed_id": world.subscription_id, "item_id": world.entry_id}
+        ids = {"feed_id": world.subscription_id, "item_id": world.entry_id, "topic_id": world.story_id}
         return {name: key for name, key in ids.items() if name in line} | fixed
 
     return Route(line.replace(" ", " /api/v1"), Access.TOKEN, values, as_json=True)
@@ -73,6 +73,9 @@ ROUTES = [
     api("GET /stories/{story_id}"),
     api("PATCH /stories/{story_id}", read=True, muted=True),
     api("GET /stories/{story_id}/reasons"),
+    api("GET /topics"),
+    api("GET /topics/{topic_id}"),
+    api("PATCH /topics/{topic_id}", read=True, stance="followed"),
     api("GET /items"),
     api("GET /items/{item_id}"),
     api("PATCH /items/{item_id}", starred=True, tags=["mine"]),
