@@ -82,6 +82,8 @@ def test_a_flood_is_pointed_out_until_the_reader_chooses(site, client, make, dat
         for feed, count, gap in ((flood, FLOOD + 5, timedelta(minutes=5)), (backlog, FLOOD, DAY / 4)):
             items = [FeedItem(f"Item {n}", published=now - n * gap) for n in range(count)]
             store_and_deliver(db, feed.feed_id, items, now)
+    assert not texts(document(client.get("/")), "flood")  # a new reader is asked to the briefing instead
+    client.get(f"/stories/{make.item(backlog)}")
     assert "Ticker brings about 45 stories a day" in texts(document(client.get("/")), "flood")[0]
     assert texts(document(client.get(f"/feeds/{flood.id}")), "flood")
     assert not texts(document(client.get(f"/feeds/{backlog.id}")), "flood")

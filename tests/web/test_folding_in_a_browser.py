@@ -28,9 +28,10 @@ def test_keys_unfold_a_topic_and_clear_it_or_all_above(site, open_page):
     expect(count).to_have_text("2 unread stories in this topic")
     assert accessibility_faults(page) == []
 
-    page.keyboard.type("xX")
+    page.keyboard.type("X")
     expect(page.locator(".toast")).to_contain_text("Marked 2 stories read")
     expect(unread).to_have_text(["Budget", "Ferry", "Chess"])
+    expect(page.locator(".unfolded")).to_have_count(0)
     page.keyboard.type("z")
     expect(count).to_have_text("2 unread stories in this topic")
     expect(unread).to_have_count(4)

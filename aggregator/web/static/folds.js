@@ -69,6 +69,7 @@ function markTopic(given) {
   const button = row.querySelector(".clear-topic");
   if (!button) return markRead([row]);
   markMany(button, [row, ...all(".story", unfoldedOf(row) ?? row)]);
+  if (unfoldedOf(row)) foldOrUnfold(row); // so that the next row is the next topic's
 }
 
 function markAbove(given) {

@@ -95,13 +95,13 @@ document.addEventListener("click", (event) => {
 
 if (document.querySelector("[data-mark-on-scroll]")) {
   // Each row is marked once, so one that the reader turns unread again stays so.
-  const waiting = new Set(rows);
+  const marked = new Set();
   let timer;
   addEventListener("scroll", () => {
     timer ??= setTimeout(() => {
       timer = null;
-      const passed = [...waiting].filter((row) => row.getBoundingClientRect().bottom < 0);
-      for (const row of passed) waiting.delete(row);
+      const passed = rows.filter((row) => !marked.has(row) && row.getBoundingClientRect().bottom < 0);
+      for (const row of passed) marked.add(row);
       markRead(passed);
     }, 300);
   });

@@ -121,11 +121,12 @@ ListPage = Annotated[_ListPage, Depends(_list_page)]
 def unread(page: ListPage, database: AppDatabase) -> Response:
     with database.read() as db:
         navigation = load_navigation(db, page.user.id)
+        listing = Listing(View("unread"), "Unread", "/", count="all")
+        if starts_at_briefing(db, page.user.id):
+            return page.draw(db, listing, "briefing/invitation.html", navigation)
         is_full = not page.after and any(feed.unread_overall >= FLOOD for feed in navigation.feeds)
         flood = worst_flood(db, page.user.id, utc_now()) if is_full else None
-        listing = Listing(View("unread"), "Unread", "/", count="all")
-        template = "briefing/invitation.html" if starts_at_briefing(db, page.user.id) else "reading/list.html"
-        return page.draw(db, listing, template, navigation, flood=flood)
+        return page.draw(db, listing, navigation=navigation, flood=flood)
 
 
 @router.get("/topics/{topic_id:int}/unread")
