@@ -1,5 +1,6 @@
 """The briefing that is being read. Once it is begun its rows hold still, so that it has an end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zlib import crc32
@@ -73,11 +74,10 @@ def open_briefing(
     return briefing
 
 
-def starts_at_briefing(db: Connection, user_id: int) -> bool:
+def starts_at_briefing(db: Connection, user_id: int, feeds: Sequence[SidebarFeed]) -> bool:
     """A reader who has read nothing yet does, if more than a screenful is there or on its way."""
     if last_read_at(db, user_id):
         return False
-    feeds = sidebar_feeds(db, user_id)
     unread = sum(feed.unread_overall for feed in feeds)
     return unread > _SCREENFUL or (not unread and len(feeds) >= _FEEDS_THAT_FILL_A_SCREEN)
 

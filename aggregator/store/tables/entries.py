@@ -102,4 +102,5 @@ _partial_index("leads", "user_id story_at story_id", IS_LEAD)
 _partial_index("unread_leads", "user_id story_at story_id", IN_UNREAD)
 _partial_index("starred", "user_id starred_at", entries.c.starred_at.is_not(None))
 _partial_index("read", "user_id read_at story_id", entries.c.read_at.is_not(None))
-_partial_index("unlinked", "user_id id", ~entries.c.linked)
+# Without `linked` as a key, SQLite rates it no better than the index of all a user's entries.
+_partial_index("unlinked", "user_id linked id", ~entries.c.linked)

@@ -122,7 +122,7 @@ def unread(page: ListPage, database: AppDatabase) -> Response:
     with database.read() as db:
         navigation = load_navigation(db, page.user.id)
         listing = Listing(View("unread"), "Unread", "/", count="all")
-        if starts_at_briefing(db, page.user.id):
+        if starts_at_briefing(db, page.user.id, navigation.feeds):
             return page.draw(db, listing, "briefing/invitation.html", navigation)
         is_full = not page.after and any(feed.unread_overall >= FLOOD for feed in navigation.feeds)
         flood = worst_flood(db, page.user.id, utc_now()) if is_full else None
