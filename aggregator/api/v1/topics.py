@@ -1,6 +1,6 @@
 """Topics, in the briefing's order, and what a reader does with a whole one."""
 
-from typing import Literal, Self, cast
+from typing import Literal, Self
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -74,7 +74,7 @@ class Topics(Shape):
 class TopicChange(Change):
     """What is left out stays as it is."""
 
-    read: Literal[True] = Field(default_factory=lambda: cast("Literal[True]", True))
+    read: Literal[True] | None = Field(default_factory=lambda: None)
     """Marks all its stories read. A later one comes as unread."""
     stance: Literal["followed", "muted"] | None = Field(default_factory=lambda: None)
     """Null ends following or muting."""
@@ -116,10 +116,10 @@ def get_topic(user: AppUser, database: AppDatabase, topic_id: int) -> Topic:
 @router.patch("/{topic_id}")
 def change_topic(user: AppUser, database: AppDatabase, topic_id: int, change: TopicChange) -> Topic:
     """Mark a topic read, follow it or mute it."""
-    given, now = change.given(), utc_now()
+    now = utc_now()
     with database.write() as db:
-        if "stance" in given:
+        if "stance" in change.given():
             set_stance(db, user.id, topic_id, Stance(change.stance) if change.stance else None, now)
-        if "read" in given:
+        if change.read:
             mark_topic_read(db, user.id, topic_id, now, MAX_ID)
     return get_topic(user, database, topic_id)
