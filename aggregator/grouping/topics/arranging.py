@@ -14,10 +14,12 @@ from aggregator.values.topics import Member
 # For pairs of clusters, the share of the pairs of items across them that are of one affair.
 Judge = Callable[[Clusters, Ints, Ints], Floats]
 
-_JOINING = 0.55
+# The larger a topic, the more a wrong story widens it towards a broad theme.
+_FOUNDING, _JOINING = 0.55, 0.6
+_ESTABLISHED = 20  # items
 _LEAVING = 0.05  # far lower, so that what was shown together seldom parts
 _DOUBTFUL = 0.2  # a more central story is not asked to leave
-_ROUNDS = 4
+_ROUNDS = 8
 _NOTICEABLE = 0.02  # a smaller change of centrality is not worth a write
 
 
@@ -77,7 +79,9 @@ def _merge(vectors: Vectors, topics: Ints, changed: Bools, judge: Judge, apart: 
         if not len(first):
             break
         shares = judge(clusters, first, second)
-        best = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= _JOINING)]
+        needed = np.interp(np.log(clusters.sizes[second]), [0, np.log(_ESTABLISHED)], [_FOUNDING, _JOINING])
+        best = np.argsort(-shares, kind="stable")
+        best = best[shares[best] >= needed[best]]
         into: dict[int, int] = {}
         grown: set[int] = set()
         for small, large in zip(ids[first[best]].tolist(), ids[second[best]].tolist(), strict=True):

@@ -1,113 +1,124 @@
 """What speaks for and against two clusters being one affair. `first` is the smaller of each pair."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from aggregator.grouping.scoring.bags import Floats, Ints, ranks, ratio, row_products, spans
-from aggregator.grouping.text.genres import Genre
+from aggregator.grouping.scoring.bags import Floats, Ints, Signals, ranks, ratio, slices, spans
 from aggregator.grouping.topics.clusters import Clusters
 
-Signals = dict[str, Floats]
+_PAIRS_AT_ONCE = 512  # each takes a few rows as long as the window
+# Beyond these, nothing was fitted.
+_LARGEST, _MOST_HOURS = 200, 48
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
-    signals = _shared_terms(clusters, first, second) | _company(clusters, first, second)
-    for name, values in _kinds(clusters).items():
-        signals |= {f"first_{name}": values[first], f"second_{name}": values[second]}
-    for name, of_items in (("source", clusters.vectors.sources), ("language", clusters.vectors.languages)):
-        shares = clusters.shares(of_items)
-        signals[f"same_{name}"] = np.vecdot(shares[first], shares[second])
-        signals[f"second_one_{name}"] = np.vecdot(shares[second], shares[second])
-    return signals
+    parts = [_Pairs(clusters, first[at], second[at]).signals() for at in slices(len(first), _PAIRS_AT_ONCE)]
+    return parts[0] | {name: np.concatenate([part[name] for part in parts]) for name in parts[0] if parts[1:]}
 
 
-def _shared_terms(clusters: Clusters, first: Ints, second: Ints) -> Signals:
-    vectors, sums, sizes, count = clusters.vectors, clusters.sums, clusters.sizes, len(first)
-    pair, column, ours, theirs = _matches(sums, first, second)
-    products = ours * theirs
+class _Pairs:
+    """The clusters that the pairs involve are numbered anew: `ours` are the firsts, `theirs` the seconds."""
 
-    def total(values: Floats) -> Floats:
-        return np.bincount(pair, values, count).astype(np.float64)
+    def __init__(self, clusters: Clusters, first: Ints, second: Ints) -> None:
+        self.clusters, self.vectors, self.first, self.second = clusters, clusters.vectors, first, second
+        self.involved, at = np.unique(np.append(first, second), return_inverse=True)
+        self.ours, self.theirs = at[: len(first)], at[len(first) :]
+        self.sums = clusters.sums[self.involved]
+        self.sums.sort_indices()
+        self.sizes, self.norms = clusters.sizes[self.involved], clusters.norms[self.involved]
 
-    dot, norms = total(products), clusters.norms[first] * clusters.norms[second]
-    signals = {"cosine": np.sqrt(dot / norms), "mean_cosine": np.sqrt(dot / sizes[first] / sizes[second])}
+    def signals(self) -> Signals:
+        signals = self._shared_terms() | self._company() | self._origins()
+        for name, values in self._kinds().items():
+            signals |= {f"first_{name}": values[self.ours], f"second_{name}": values[self.theirs]}
+        return signals
 
-    name, rare, unusual = (vectors.traits[trait] for trait in ("name", "rare", "unusual"))
-    views = {
-        "words": ~vectors.is_root,
-        "roots": vectors.is_root,
-        "names": name**2,
-        "plain": (1 - name) ** 2,
-        "rare": rare**3,
-        "topical": (1.05 - rare) * unusual**2,
-    }
-    squares = csr_array((sums.data**2, sums.indices, sums.indptr), shape=sums.shape)
-    for view, weights in views.items():
-        lengths = np.sqrt(squares @ weights.astype(np.float32))
-        cosines = ratio(total(products * weights[column]), lengths[first] * lengths[second])
-        signals[f"cosine_of_{view}"] = np.sqrt(cosines)
+    def _matches(self) -> tuple[Ints, Ints, Floats, Floats]:
+        """Every term that a pair shares: the pair's position, the term's column, and its two weights."""
+        sums = self.sums
+        lengths = np.diff(sums.indptr)[self.ours]
+        entries, pair = spans(sums.indptr[self.ours], lengths), np.repeat(np.arange(len(lengths)), lengths)
+        weights = sums[self.theirs[pair], sums.indices[entries]]
+        found = np.flatnonzero(weights)
+        return pair[found], sums.indices[entries[found]], sums.data[entries[found]], weights[found]
 
-    # A famous name is spread over many clusters; an affair's own words are found in few.
-    totals = vectors.totals[column]
-    in_groups = np.bincount(sums.indices, sums.data * (sizes > 1)[clusters.rows], sums.shape[1])[column]
-    in_others = in_groups - ours * (sizes[first] > 1)[pair] - theirs * (sizes[second] > 1)[pair]
-    traits = {trait: values[column] for trait, values in vectors.traits.items()} | {
-        "own": (ours + theirs) / totals,
-        "taken": in_others / totals,
-        "gathered": np.bincount(sums.indices, squares.data, sums.shape[1])[column] / totals**2,
-    }
-    of_words = products * ~vectors.is_root[column]
-    place = ranks(pair, of_words)
-    for trait, values in traits.items():
-        signals[f"shared_{trait}"] = ratio(total(products * values), dot)
-        signals[f"top_{trait}"] = total(values * (place == 0))
-    for label, chosen in {"1": place == 0, "2": place == 1, "3": place == 2, "rest": place > 2}.items():
-        signals[f"word_{label}"] = np.sqrt(total(of_words * chosen) / norms)
-    heaviest = np.zeros(len(sizes), np.float32)
-    np.maximum.at(heaviest, clusters.rows, sums.data)
-    for side, ends, weights in (("first", first, ours), ("second", second, theirs)):
-        top = total(weights * (place == 0))
-        signals |= {f"top_in_{side}": top / sizes[ends], f"top_leads_{side}": ratio(top, heaviest[ends])}
-    return signals
+    def _shared_terms(self) -> Signals:
+        """A famous name is one shared word, found all over the window. An affair has several of its own."""
+        sizes, ours, theirs = self.sizes, self.ours, self.theirs
+        pair, column, in_ours, in_theirs = self._matches()
 
+        def total(values: Floats) -> Floats:
+            return np.bincount(pair, values, len(ours))
 
-def _matches(sums: csr_array, first: Ints, second: Ints) -> tuple[Ints, Ints, Floats, Floats]:
-    """Every term that a pair shares: the pair's position, the term's column, and its two weights."""
-    involved, at = np.unique(np.append(first, second), return_inverse=True)
-    rows = sums[involved]
-    rows.sort_indices()
-    lengths = np.diff(rows.indptr)[at[: len(first)]]
-    entries, pair = spans(rows.indptr[at[: len(first)]], lengths), np.repeat(np.arange(len(first)), lengths)
-    theirs = rows[at[len(first) :][pair], rows.indices[entries]]
-    found = np.flatnonzero(theirs)
-    return pair[found], rows.indices[entries[found]], rows.data[entries[found]], theirs[found]
+        products, norms = in_ours * in_theirs, self.norms[ours] * self.norms[theirs]
+        of_words = products * (column < self.vectors.word_count)
+        place = ranks(pair, of_words)
+        return {
+            "mean_cosine": np.sqrt(total(products) / sizes[ours] / sizes[theirs]),
+            "words": np.sqrt(total(of_words) / norms),
+            "second_word": np.sqrt(total(of_words * (place == 1)) / norms),
+            "third_word": np.sqrt(total(of_words * (place == 2)) / norms),
+            "further_words": np.sqrt(total(of_words * (place > 2)) / norms),
+            "top_word_is_theirs": total((in_ours + in_theirs) / self.vectors.totals[column] * (place == 0)),
+            "top_word_in_first": total(in_ours * (place == 0)) / sizes[ours],
+            "first_covered": np.sqrt(total(in_ours**2)) / self.norms[ours],
+            "second_covered": np.sqrt(total(in_theirs**2)) / self.norms[theirs],
+        }
 
+    def _company(self) -> Signals:
+        """Whether the two resemble the same items, which can join two that share few words."""
+        ours, theirs, labels = self.ours, self.theirs, self.clusters.labels
+        echoes = self.clusters.echoes(self.involved)
+        lengths = np.sqrt(np.vecdot(echoes, echoes)) + 0.05
+        company = np.vecdot(echoes[ours], echoes[theirs]) / lengths[ours] / lengths[theirs]
+        echoes *= labels != self.involved[:, None]
+        lengths, nearest = np.sqrt(np.vecdot(echoes, echoes)) + 0.05, np.sqrt(echoes.max(axis=1))
+        from_ours, from_theirs = echoes[ours], echoes[theirs]
+        other_company = np.vecdot(from_ours, from_theirs) / lengths[ours] / lengths[theirs]
+        from_ours *= labels == self.second[:, None]
+        from_theirs *= labels == self.first[:, None]
+        return {
+            "company": company,
+            "other_company": other_company,
+            "first_crowd": np.log(lengths[ours]),
+            # How much of all that the first resembles is in the second, rather than in a rival.
+            "first_vote": np.sqrt(np.vecdot(from_ours, from_ours)) / lengths[ours],
+            "first_nearest": nearest[ours],
+            "second_nearest": nearest[theirs],
+            "first_nearest_across": np.sqrt(from_ours.max(axis=1)),
+            "second_nearest_across": np.sqrt(from_theirs.max(axis=1)),
+        }
 
-def _company(clusters: Clusters, first: Ints, second: Ints) -> Signals:
-    """Whether the two resemble the same items, which can join two that share few words."""
-    involved, at = np.unique(np.append(first, second), return_inverse=True)
-    ours, theirs = at[: len(first)], at[len(first) :]
-    echoes = clusters.echoes(involved)
-    rows = np.repeat(np.arange(len(involved)), np.diff(echoes.indptr))
-    lengths = np.sqrt(np.bincount(rows, echoes.data**2, len(involved))) + 0.05
-    signals = {"company": row_products(echoes, ours, theirs) / lengths[ours] / lengths[theirs]}
-    echoes.data *= clusters.labels[echoes.indices] != involved[rows]
-    lengths = np.sqrt(np.bincount(rows, echoes.data**2, len(involved))) + 0.05
-    return signals | {
-        "other_company": row_products(echoes, ours, theirs) / lengths[ours] / lengths[theirs],
-        "first_crowd": np.log(lengths[ours]),
-        "second_crowd": np.log(lengths[theirs]),
-    }
+    def _origins(self) -> Signals:
+        hours = self.clusters.mean(self.vectors.hours)
+        apart = np.minimum(np.abs(hours[self.first] - hours[self.second]), _MOST_HOURS)
+        sources = self.clusters.shares(self.vectors.sources, self.involved)
+        languages = self.clusters.shares(self.vectors.languages, self.involved)
+        return {
+            "days_apart": np.log1p(apart / 24),
+            "same_source": np.vecdot(sources[self.ours], sources[self.theirs]),
+            "other_language": np.vecdot(
+                languages[self.theirs] - languages[self.ours], languages[self.theirs]
+            ),
+        }
 
-
-def _kinds(clusters: Clusters) -> Signals:
-    sizes, genres = clusters.sizes, clusters.vectors.genres
-    inner_cosines = np.where(sizes > 1, ratio(clusters.norms**2 - sizes, sizes * (sizes - 1.0)), 1)
-    return {
-        "size": np.log(sizes),
-        "cohesion": np.sqrt(np.clip(inner_cosines, 0, 1)),
-        "length": np.log1p(clusters.mean(clusters.vectors.lengths)),
-        "explainers": clusters.mean(genres & Genre.EXPLAINER.value > 0),
-        "round_ups": clusters.mean(genres & Genre.ROUND_UP.value > 0),
-        "advice": clusters.mean(genres & (Genre.ADVICE | Genre.PERSONAL).value > 0),
-    }
+    def _kinds(self) -> Signals:
+        """An affair has many words of its own, and stories that several carry. A broad theme has neither."""
+        sizes, vectors = self.sizes, self.vectors
+        rows, squares = np.repeat(np.arange(len(sizes)), np.diff(self.sums.indptr)), self.sums.data**2
+        shares = squares / self.norms[rows] ** 2
+        of_terms = {"narrowness": shares, "rare": vectors.rare[self.sums.indices]}
+        of_terms["topical"] = vectors.topical[self.sums.indices]
+        of_items = {
+            "length": np.log1p(vectors.lengths),
+            "carried": vectors.story_sizes > 1,
+            "stories": 1 / vectors.story_sizes,
+        }
+        inner_cosines = np.where(sizes > 1, ratio(self.norms**2 - sizes, sizes * (sizes - 1.0)), 1)
+        return {
+            "size": np.log(np.minimum(sizes, _LARGEST)),
+            "cohesion": np.sqrt(np.clip(inner_cosines, 0, 1)),
+            **{
+                name: np.sqrt(np.bincount(rows, shares * each, len(sizes))) for name, each in of_terms.items()
+            },
+            **{name: self.clusters.mean(each)[self.involved] for name, each in of_items.items()},
+        }

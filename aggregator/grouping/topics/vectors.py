@@ -19,15 +19,18 @@ _STRONG = 0.09  # lighter terms are the common ones, whose long lists of items w
 
 
 class Vectors:
-    """A row is an item. The columns are words, then their roots; `traits` describe them."""
+    """A row is an item. The columns are words, then their roots."""
 
     def __init__(self, members: Sequence[Member]) -> None:
         self.size = len(members)
+        self.item_ids = np.array([member.item_id for member in members])
         gists = [member.gist or b"" for member in members]
         headers = np.frombuffer(b"".join([gist[: HEADER.itemsize] for gist in gists]), HEADER)
-        self.languages, self.genres = headers["language"], headers["genre"]
+        self.languages = headers["language"]
         self.sources: Ints = np.unique([member.source for member in members], return_inverse=True)[1]
         self.hours = np.array([member.published for member in members]) / 3.6e9
+        stories = np.unique([member.story_id for member in members], return_inverse=True)[1]
+        self.story_sizes = np.bincount(stories)[stories]
         self._rows, terms = records([gist[HEADER.itemsize :] for gist in gists], TERM)
         self.lengths = np.bincount(self._rows, minlength=self.size)
 
@@ -39,25 +42,19 @@ class Vectors:
         # The words of a big affair are common in the window, but not in the language.
         unusual = np.clip((62 - frequency) / 30, 0.02, 1)
         name = self._nameness(words, seen, frequency, unusual)
-        of_words = {
-            "name": name,
-            "unusual": unusual,
-            "expected": 1 - np.exp(-_WORDS_IN_AN_ITEM * 10 ** (frequency / 10 - 9)),
-            "titled": np.bincount(words, in_title) / (counts + 1),
-        }
         root_of = np.empty(len(counts), np.uint32)
         root_of[words] = terms["root"]
         roots = np.unique(root_of, return_inverse=True)[1]
         root_counts = np.bincount(roots, counts)
-        self.traits: dict[str, Floats] = {
-            trait: np.append(values, np.bincount(roots, values * counts) / root_counts)
-            for trait, values in of_words.items()
-        }
-        uses, expected = np.append(counts, root_counts), self.traits.pop("expected")
+
+        def with_roots(of_words: Floats) -> Floats:
+            return np.append(of_words, np.bincount(roots, of_words * counts) / root_counts)
+
+        self.word_count, uses = len(counts), np.append(counts, root_counts)
+        expected = with_roots(1 - np.exp(-_WORDS_IN_AN_ITEM * 10 ** (frequency / 10 - 9)))
         share = (uses + _BACKGROUND_ITEMS * expected) / (self.size + _BACKGROUND_ITEMS)
-        self.traits["rare"] = np.log(np.clip(share, _RAREST, 1)) / np.log(_RAREST)
-        self.traits["burst"] = np.log(uses / (self.size * expected + 1))
-        self.is_root = np.arange(len(uses)) >= len(counts)
+        rarity = np.log(np.clip(share, _RAREST, 1)) / np.log(_RAREST)
+        self.rare, self.topical = rarity**3, (1.05 - rarity) * with_roots(unusual) ** 2
 
         elsewhere = np.maximum(
             (seen & p.IN_TEXT > 0) / (1 + terms["position"] / 30), 0.8 * (seen & p.IN_URL > 0)
@@ -66,14 +63,14 @@ class Vectors:
         weights = (
             place * self._freshness(words, counts, in_title) * (np.sqrt(unusual) * (1 + name / 2))[words]
         )
-        in_window = np.sqrt(self.traits["rare"]) * np.where(uses > 1, 1, 0.7)
+        in_window = np.sqrt(rarity) * np.where(uses > 1, 1, 0.7)
         columns = np.column_stack([words, (roots + len(counts))[words]])
         values = np.column_stack([self._unit(weights * in_window[each]) for each in columns.T])
         values *= np.sqrt([1 - _SHARE_OF_ROOTS, _SHARE_OF_ROOTS])
         cells = values.ravel().astype(np.float32), columns.ravel(), np.append(0, np.cumsum(2 * self.lengths))
         self.matrix = csr_array(cells, shape=(self.size, len(uses)))
         self.totals = np.bincount(columns.ravel(), values.ravel(), len(uses)) + 1e-9
-        self.postings = without_light(self.matrix, _STRONG).T.tocsr()
+        self.postings = _without_light(self.matrix, _STRONG).T.tocsr()
 
     def _nameness(self, words: Ints, seen: Ints, frequency: Floats, unusual: Floats) -> Floats:
         capitalised = np.bincount(words, seen & p.CAPITALISED > 0)
@@ -85,11 +82,13 @@ class Vectors:
         return nameness
 
     def _freshness(self, words: Ints, counts: Ints, in_title: Ints) -> Floats:
-        """0 for a feed's boilerplate. An affair can fill a third of a feed too, but then it fills others."""
+        """0 for a feed's boilerplate. An affair can fill a third of a feed too, but also others' titles."""
         source = self.sources[self._rows]
         _, cell, in_source = np.unique(source * len(counts) + words, return_inverse=True, return_counts=True)
         here, of_source = in_source[cell], np.bincount(self.sources)[source]
-        habit = (here - 1) / (of_source + 8) - 3 * (counts[words] - here) / (self.size - of_source + 8)
+        titled = np.bincount(words, in_title) / (counts + 1)
+        in_others = (counts[words] - here) / (self.size - of_source + 8)
+        habit = (here - 1) / (of_source + 8) - in_others * np.minimum(15 * titled, 3)[words]
         freshness: Floats = np.clip((0.25 + 0.15 * in_title - habit) / 0.2, 0, 1)
         return freshness
 
@@ -97,7 +96,7 @@ class Vectors:
         return ratio(weights, np.sqrt(np.bincount(self._rows, weights**2, self.size))[self._rows])
 
 
-def without_light(matrix: csr_array, least: float) -> csr_array:
+def _without_light(matrix: csr_array, least: float) -> csr_array:
     heavy = matrix.copy()
     heavy.data[heavy.data < least] = 0
     heavy.eliminate_zeros()
