@@ -19,7 +19,7 @@ from aggregator.grouping.topics.signals import measure
 from aggregator.values import Pair
 
 _FIRST_GUESS = {"start": -5.0, "company": 4.0, "words": 8.0}
-_DAMPING = 0.35  # two clusters of ten have a hundred pairs, which are far from a hundred lessons
+_DAMPING = 0.25  # two clusters of ten have a hundred pairs, which are far from a hundred lessons
 
 
 class Poll(NamedTuple):

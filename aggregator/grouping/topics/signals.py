@@ -6,8 +6,9 @@ from aggregator.grouping.scoring.bags import Floats, Ints, Signals, ranks, ratio
 from aggregator.grouping.topics.clusters import Clusters
 
 _PAIRS_AT_ONCE = 512  # each takes a few rows as long as the window
+_MINOR = 0.15  # of a cluster's unit vector
 # Beyond these, nothing was fitted.
-_LARGEST, _MOST_HOURS = 200, 48
+_LARGEST, _MOST_HOURS, _FULL_WINDOW = 200, 48, 1000
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
@@ -47,18 +48,22 @@ class _Pairs:
         pair, column, in_ours, in_theirs = self._matches()
 
         def total(values: Floats) -> Floats:
-            return np.bincount(pair, values, len(ours))
+            return np.bincount(pair, values, len(ours)).astype(np.float64)
 
         products, norms = in_ours * in_theirs, self.norms[ours] * self.norms[theirs]
         of_words = products * (column < self.vectors.word_count)
         place = ranks(pair, of_words)
+        is_minor = in_theirs < _MINOR * self.norms[theirs][pair]
+        owned = (in_ours + in_theirs) / self.vectors.totals[column]
         return {
             "mean_cosine": np.sqrt(total(products) / sizes[ours] / sizes[theirs]),
+            "minor_terms": np.sqrt(total(products * is_minor) / norms),
             "words": np.sqrt(total(of_words) / norms),
             "second_word": np.sqrt(total(of_words * (place == 1)) / norms),
             "third_word": np.sqrt(total(of_words * (place == 2)) / norms),
             "further_words": np.sqrt(total(of_words * (place > 2)) / norms),
-            "top_word_is_theirs": total((in_ours + in_theirs) / self.vectors.totals[column] * (place == 0)),
+            "top_word_is_theirs": total(owned * (place == 0)),
+            "second_word_is_theirs": total(owned * (place == 1)),
             "top_word_in_first": total(in_ours * (place == 0)) / sizes[ours],
             "first_covered": np.sqrt(total(in_ours**2)) / self.norms[ours],
             "second_covered": np.sqrt(total(in_theirs**2)) / self.norms[theirs],
@@ -94,6 +99,7 @@ class _Pairs:
         sources = self.clusters.shares(self.vectors.sources, self.involved)
         languages = self.clusters.shares(self.vectors.languages, self.involved)
         return {
+            "window": np.full(len(apart), np.log(min(self.vectors.size, _FULL_WINDOW))),
             "days_apart": np.log1p(apart / 24),
             "same_source": np.vecdot(sources[self.ours], sources[self.theirs]),
             "other_language": np.vecdot(
@@ -111,6 +117,7 @@ class _Pairs:
         of_items = {
             "length": np.log1p(vectors.lengths),
             "carried": vectors.story_sizes > 1,
+            "coverage": np.log(np.minimum(vectors.story_sizes, 30)),
             "stories": 1 / vectors.story_sizes,
         }
         inner_cosines = np.where(sizes > 1, ratio(self.norms**2 - sizes, sizes * (sizes - 1.0)), 1)

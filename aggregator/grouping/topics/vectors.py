@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from aggregator.grouping.scoring.bags import Floats, Ints, ratio, records
 from aggregator.grouping.text import profiles as p
-from aggregator.grouping.text.languages import GERMAN
+from aggregator.grouping.text.languages import GERMAN, key_of
 from aggregator.grouping.topics.gists import HEADER, TERM
 from aggregator.values.topics import Member
 
@@ -15,6 +15,7 @@ from aggregator.values.topics import Member
 _BACKGROUND_ITEMS, _WORDS_IN_AN_ITEM = 400, 40
 _RAREST = 1 / 600
 _SHARE_OF_ROOTS = 0.3
+_YEARS, _EVERYDAY = [key_of(str(year)) for year in range(2000, 2100)], 58  # rare as numbers, not as dates
 _STRONG = 0.09  # lighter terms are the common ones, whose long lists of items would cost most to read
 
 
@@ -34,10 +35,11 @@ class Vectors:
         self._rows, terms = records([gist[HEADER.itemsize :] for gist in gists], TERM)
         self.lengths = np.bincount(self._rows, minlength=self.size)
 
-        words = np.unique(terms["key"], return_inverse=True)[1]
+        keys, words = np.unique(terms["key"], return_inverse=True)
         counts = np.bincount(words)
         seen = terms["seen"].copy()
         frequency = np.bincount(words, terms["frequency"]) / counts
+        frequency[np.isin(keys, _YEARS)] = _EVERYDAY
         in_title = seen & p.IN_TITLE > 0
         # The words of a big affair are common in the window, but not in the language.
         unusual = np.clip((62 - frequency) / 30, 0.02, 1)
