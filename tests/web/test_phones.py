@@ -9,6 +9,7 @@ PAGES = """
     /stories/1/merge /welcome /feeds /feeds/add /feeds/health /feeds/transfer /feeds/1/edit /rules
     /rules/new /sources /discover /discover/profile /lab /lab/items /settings /settings/account
     /settings/apps /settings/corrections /settings/digest /settings/outputs /settings/tags /admin/users
+    /feeds/busy /feeds/move-in /settings/sending /settings/topics
 """
 
 
