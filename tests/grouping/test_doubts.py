@@ -1,12 +1,14 @@
 """Items that share most of their words, and whether they are the same news."""
 
 import pytest
+from scipy.special import expit
 
 from aggregator.grouping.explanation import explain
-from aggregator.grouping.linkage import JOINING
+from aggregator.grouping.linkage import JOINING, THRESHOLDS, Known, form_stories_at
+from aggregator.grouping.text.languages import ENGLISH
 from aggregator.grouping.text.steps import Step, steps_of
 from aggregator.grouping.text.terms import tokens
-from aggregator.values import Link, PairKind
+from aggregator.values import Link, PairKind, Strictness
 from tests.support.lookalikes import DEVELOPMENTS, RETELLINGS, TEMPLATES
 from tests.support.reports import BRIDGE, OTHER_NEWS, day, document, pairs_of, stories_of
 
@@ -43,6 +45,19 @@ def test_the_reports_of_a_development_make_a_story_of_their_own():
     assert stories_of(documents) == [[1, 20]]
 
 
+def test_a_new_verb_among_other_reports_joins_them_only_while_they_are_unread():
+    aground, refloated = DEVELOPMENTS["unlisted verb"]
+    retold = "Orsk canal blocked as cargo ship Marisol runs aground|The Marisol is stuck on the canal's bank."
+    documents = [*hours_apart(aground, refloated), document(20, retold, hours=1)]
+    pairs, threshold = pairs_of(documents), THRESHOLDS[Strictness.BALANCED]
+    for read, expected in ((False, [[0, 1, 20]]), (True, [[0, 20], [1]])):
+        known = {0: Known("a", 0, read), 20: Known("b", 0, read), 1: Known("c")}
+        assert form_stories_at(known, pairs, threshold) == expected
+    [pair] = (pair for pair in pairs if (pair.first, pair.second) == (0, 1))
+    why = explain(pair, *documents[:2])
+    assert expit(why.start + sum(s.contribution for s in why.signals)) == pytest.approx(pair.score, abs=0.01)
+
+
 def test_many_of_one_pattern_do_not_vouch_for_each_other():
     firms = ("Brightloom", "Oxhollow", "Marrowgate", "Tindervale", "Quenby", "Sallowby")
     assert stories_of(day(*(f"{firm}: Senior Python Engineer|Remote, full time." for firm in firms))) == []
@@ -63,12 +78,12 @@ def test_a_status_feeds_next_incident_is_not_its_last():
         ("Banker could be convicted", "", Step.AWAITED, Step.NONE),
         ("Minister to resign", "", Step.AWAITED, Step.NONE),
         ("Strike in May ends", "", Step.END, Step.END),
-        ("Trial opens", "A verdict is expected. No arrests were made.", Step.NONE, Step.NONE),
+        ("Bank trial", "A verdict is expected. No arrests were made.", Step.NONE, Step.NONE),
         ("Raid on museum", "Two men were arrested", Step.NONE, Step.ARREST),
     ],
 )
 def test_a_step_that_is_awaited_or_denied_has_not_been_taken(title, text, reported, known):
-    assert steps_of(tokens(title), tokens(text)) == (reported, known)
+    assert steps_of(tokens(title), tokens(text), ENGLISH) == (reported, known)
 
 
 FOOTER = "Support the channel on Tipjar, follow Kilnworks for merchandise, and grab discount vouchers."

@@ -45,6 +45,34 @@ DEVELOPMENTS = {
         "Messerangriff am Bahnhof Dunmarrow: drei Verletzte|Die Polizei fahndet nach dem Angreifer.",
         "Mann nach Messerangriff am Bahnhof Dunmarrow festgenommen|Die Polizei fasste den Angreifer.",
     ),
+    "polish": (
+        "Atak nożownika na dworcu w Dunmarrow. Trzy osoby ranne|Policja szuka sprawcy ataku na dworcu.",
+        "Nożownik z dworca w Dunmarrow zatrzymany|Policja ujęła sprawcę ataku. Trzy osoby są ranne.",
+    ),
+    "german death": (
+        "Autor Piet Arlen nach Sturz im Krankenhaus|Die Familie bangt um den Schriftsteller Piet Arlen.",
+        "Autor Piet Arlen nach Sturz gestorben|Die Familie trauert um den Schriftsteller Piet Arlen.",
+    ),
+    "recall": (
+        "Quillon Fold 3 owners report battery fires|Several Quillon Fold 3 phones caught fire.",
+        "Quillon recalls Fold 3 over battery fires|Several Quillon Fold 3 phones caught fire.",
+    ),
+    "outcome of what began": (
+        "Polls open in Kessara presidential election|Voters choose between Ana Dray and Piet Arlen.",
+        "Ana Dray wins Kessara presidential election|Voters chose Ana Dray over Piet Arlen.",
+    ),
+    "the wait is over": (
+        "Bank of Averil set to cut interest rates|Economists see a cut by the Bank of Averil.",
+        "Bank of Averil holds interest rates|The Bank of Averil surprised economists by making no cut.",
+    ),
+    "unlisted verb": (
+        "Cargo ship Marisol runs aground in Orsk canal|The Marisol is blocking the Orsk canal.",
+        "Cargo ship Marisol refloated in Orsk canal|Tugs pulled the Marisol off the bank of the canal.",
+    ),
+    "opposite": (
+        "Borvex shares rise after results|Shares in the miner Borvex moved sharply after its results.",
+        "Borvex shares drop after results|Shares in the miner Borvex moved sharply after its results.",
+    ),
 }
 
 TEMPLATES = {
@@ -69,12 +97,36 @@ TEMPLATES = {
         "Security update for libquill fixes heap overflow|Upgrade your libquill packages.",
         "Security update for kilnd fixes heap overflow|Upgrade your kilnd packages.",
     ),
+    "ordinary nouns": (
+        "Gold price today: rates steady in major cities|Check the latest price in your city.",
+        "Silver price today: rates steady in major cities|Check the latest price in your city.",
+    ),
+    "firms named by words": (
+        "Anvil: Staff Frontend Engineer|Work on our dashboard. Remote, full time.",
+        "Meadow: Staff Frontend Engineer|Work on our dashboard. Remote, full time.",
+    ),
 }
 
 RETELLINGS = {
     "rising count": (
         "Kessara earthquake kills 12|Buildings fell in Dunmarrow when the earthquake struck Kessara at dawn.",
         "Kessara earthquake death toll rises to 45|Buildings fell in Dunmarrow when it struck at dawn.",
+    ),
+    "count past a mark": (
+        "Kessara earthquake death toll rises to 45|Buildings fell in Dunmarrow at dawn.",
+        "Kessara earthquake death toll passes 100|Buildings fell in Dunmarrow at dawn.",
+    ),
+    "count with a new verb": (
+        "Kessara earthquake death toll rises to 45|Buildings fell in Dunmarrow at dawn.",
+        "Kessara earthquake death toll reaches 60|Buildings fell in Dunmarrow at dawn.",
+    ),
+    "kindred verb": (
+        "Borvex closes Eastmere copper mine|Some 800 workers lose their jobs.",
+        "Borvex shuts Eastmere copper mine|The mine had 800 workers.",
+    ),
+    "kindred noun": (
+        "Ferry sinks off Kessara coast in storm|Eighty were aboard.",
+        "Boat sinks off Kessara coast in storm|There were eighty people aboard.",
     ),
     "one step in other words": (
         "Man arrested over knife attack at Dunmarrow station|Police held him after three people were hurt.",

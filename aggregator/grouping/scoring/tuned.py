@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import log, nan
+from math import inf, log, nan
 
 import numpy as np
 
 from aggregator.grouping.evidence import Clue, Evidence, pack_evidence
 from aggregator.grouping.linkage import JOINING
 from aggregator.grouping.scoring.bags import Bags, Floats, Ints, Matches, ratio
-from aggregator.grouping.scoring.doubts import CEILING, DOUBTS
+from aggregator.grouping.scoring.doubts import CEILINGS
 from aggregator.grouping.scoring.likeness import survey
 from aggregator.grouping.scoring.model import Model
 from aggregator.grouping.scoring.network import Network
@@ -29,8 +29,8 @@ def tuned_pairs(window: Window, new: Ints, model: Model) -> Iterator[Pair]:
     by_network = np.array([network.log_odds(table) for network, table in zip(networks, tables, strict=True)])
     used = by_network.argmax(axis=0) * signals["two_languages"]
     odds = np.choose(used, by_network)
-    is_doubted = np.any([signals[name] for name in DOUBTS], axis=0)
-    withheld = is_doubted * np.maximum(odds - log(CEILING / (1 - CEILING)), 0)
+    ceilings = [np.where(signals[name], log(most / (1 - most)), inf) for name, most in CEILINGS.items()]
+    withheld = np.maximum(odds - np.min(ceilings, axis=0), 0)
     scores = 1 / (1 + np.exp(-np.clip(odds - withheld, -30, 30)))
 
     packed: dict[int, bytes] = {}
@@ -38,7 +38,7 @@ def tuned_pairs(window: Window, new: Ints, model: Model) -> Iterator[Pair]:
         # Only a pair that can join a story is ever shown as the reason for one.
         shown = np.flatnonzero((scores >= JOINING) & (used == number))
         if len(shown):
-            evidence = _evidence(measured, shown, network, table[shown])
+            evidence = _evidence(measured, shown, network, table[shown], withheld[shown])
             packed.update(zip(shown.tolist(), map(pack_evidence, evidence), strict=True))
     kept = np.flatnonzero(scores >= _LEAST_KEPT)
     ids = np.array([profile.id for profile in window.profiles])
@@ -70,14 +70,16 @@ def _values(measured: Measured) -> dict[Clue, Floats]:
         Clue.RELATED_LINKS: links.similarity,
         Clue.SHARED_LINKS: links.shared.total(links.worth > 0),
         Clue.TIME: (window.hours[pairs.second] - window.hours[pairs.first]) / 24,
-        Clue.DEVELOPMENT: signals["new_step"] | signals["no_longer_awaited"],
+        Clue.DEVELOPMENT: signals["new_step"] | signals["no_longer_awaited"] | signals["new_verb"],
         Clue.SOURCE: signals["same_source"],
         Clue.GENRE: (window.genres[pairs.first] | window.genres[pairs.second] > 0).astype(float),
         Clue.CONTEXT: signals["common_neighbours"],
     }
 
 
-def _evidence(measured: Measured, shown: Ints, network: Network, table: Floats) -> Iterator[Evidence]:
+def _evidence(
+    measured: Measured, shown: Ints, network: Network, table: Floats, withheld: Floats
+) -> Iterator[Evidence]:
     wording, links, values = measured.wording, measured.links, _values(measured)
     window, shared = wording.window, wording.shared
     products = window.weights[shared.first] * window.weights[shared.second]
@@ -89,9 +91,11 @@ def _evidence(measured: Measured, shown: Ints, network: Network, table: Floats) 
         _heaviest(window.addresses[0], links.shared, links.worth, shown),
         strict=True,
     )
+    contributions = _contributions(measured, shown, network, table)
+    contributions[Clue.DEVELOPMENT] = contributions.get(Clue.DEVELOPMENT, 0) - withheld
     columns = [
         zip([clue] * len(shown), values[clue][shown].tolist(), added.tolist(), strict=True)
-        for clue, added in _contributions(measured, shown, network, table).items()
+        for clue, added in contributions.items()
     ]
     item_parts = np.minimum(measured.pairs.total() + values[Clue.WORDNET], 1)[shown].tolist()
     link_parts, start = _link_part(measured, values)[shown].tolist(), network.at_rest()

@@ -15,7 +15,7 @@ from aggregator.grouping.text.terms import BREAKS, Term, path_words, site_name, 
 from aggregator.values import Link, Method
 
 # Raise this with any change to what a profile holds or how it is computed.
-VERSION = 5
+VERSION = 6
 
 # Where and how a term was seen.
 IN_TITLE, IN_TEXT, IN_URL, CAPITALISED, LOWER_CASE, NUMBER = (1 << bit for bit in range(6))
@@ -29,7 +29,7 @@ _EMBEDDED_LENGTH = 300
 _PUBLISHED_LENGTH = 2000
 _MOST_TOKENS = 80  # of each field, which keeps positions within a byte
 _MOST_LINKS = 30  # at each level
-_HEADER = struct.Struct("<H?BBIII10I")
+_HEADER = struct.Struct("<H?BBIQQ10I")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
         language,
         genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
         key_of(site_name(document.url) or document.source),
-        *steps_of(title, text),
+        *steps_of(title, text, language),
         document.title[:_TITLE_LENGTH],
         document.url[:_URL_LENGTH],
         document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,
