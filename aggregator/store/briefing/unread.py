@@ -5,7 +5,6 @@ from datetime import datetime
 
 from sqlalchemy import (
     BigInteger,
-    Column,
     Connection,
     ScalarSelect,
     bindparam,
@@ -32,6 +31,10 @@ _LATEST_OF_FEED = (
     _REPORTS.where(entries.c.subscription_id == bindparam("feed"))
     .order_by(entries.c.story_at.desc(), entries.c.story_id.desc())
     .limit(bindparam("limit"))
+)
+_LAST_READ, _LAST_STARRED = (
+    select(func.max(time)).where(entries.c.user_id == bindparam("user"), time.is_not(None))
+    for time in entries.c["read_at", "starred_at"]
 )
 
 
@@ -79,12 +82,10 @@ def recent_spans(db: Connection, user_id: int, count: int) -> dict[int, tuple[da
 
 
 def last_read_at(db: Connection, user_id: int) -> datetime | None:
-    return _latest(db, user_id, entries.c.read_at)
+    read_at: datetime | None = db.scalar(_LAST_READ, {"user": user_id})
+    return read_at
 
 
 def last_starred_at(db: Connection, user_id: int) -> datetime | None:
-    return _latest(db, user_id, entries.c.starred_at)
-
-
-def _latest(db: Connection, user_id: int, time: Column[datetime]) -> datetime | None:
-    return db.scalar(select(func.max(time)).where(entries.c.user_id == user_id, time.is_not(None)))
+    starred_at: datetime | None = db.scalar(_LAST_STARRED, {"user": user_id})
+    return starred_at

@@ -12,7 +12,7 @@ from heapq import merge
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, case, func, select, union
+from sqlalchemy import Connection, Select, and_, bindparam, case, func, select, union
 
 from aggregator.store.engine.batches import MAX_ID, id_batches
 from aggregator.store.reading.stories import load_stories
@@ -26,7 +26,7 @@ from aggregator.store.reading.views import (
     positions,
     view_conditions,
 )
-from aggregator.store.tables.base import from_microseconds, to_microseconds
+from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import entries
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 1536
@@ -130,7 +130,7 @@ class StandingList:
     def _listed_by(self, last: Cursor, topic_ids: set[int]) -> set[int]:
         """Which of these topics had their row at or before `last`."""
         earlier = [place for place, _ in self._touched.values() if not self._precedes(last, place.position)]
-        query = _of_topics(self._user_id, self._view).where(~past(self._view))
+        query = _of_topics_up_to(self._user_id, self._view)
         for batch in id_batches(topic_ids):
             values = {"topics": batch, "at": last.at, "story": last.story_id}
             earlier += self._still(_places(self._db.execute(query, values)))
@@ -145,24 +145,12 @@ class StandingList:
 
     def _places_then(self, snapshot: Snapshot) -> dict[int, tuple[_Place, bool]]:
         """The list's stories that have since been read or have grown, and whether each is in it still."""
-        shown, member = snapshot.shown, entries.alias()
-        own = select(entries.c.story_id).where(
-            entries.c.user_id == self._user_id, entries.c.story_id + 0 <= shown
-        )
-        touched = union(own.where(entries.c.id > shown), own.where(entries.c.read_at >= snapshot.at))
-        same = member.c.story_id == entries.c.story_id
-        then = select(func.max(case((member.c.id <= shown, member.c.published_at)))).where(same)
-        first_read = select(func.min(member.c.read_at)).where(same).scalar_subquery()
-        is_listed = view_conditions(self._user_id, self._view, narrowed=True)
-        was_listed = view_conditions(self._user_id, replace(self._view, state="all"), narrowed=True)
-        rows = select(then.scalar_subquery(), entries.c.story_id, entries.c.topic_id).where(
-            entries.c.story_id.in_(touched)
-        )
-        read = rows.where(*was_listed, ~entries.c.story_unread, first_read >= snapshot.at)
+        values = {"shown": snapshot.shown, "since": snapshot.at}
         return {
-            place.position.story_id: (place, unread)
-            for unread, query in ((True, rows.where(*is_listed)), (False, read))
-            for place in _places(self._db.execute(query))
+            story_id: (_Place(Cursor(at, story_id), topic_id), unread)
+            for at, story_id, topic_id, unread in self._db.execute(
+                _changed(self._user_id, self._view), values
+            )
         }
 
 
@@ -197,6 +185,29 @@ def _of_topics(user_id: int, view: View) -> Select[datetime, int, int]:
     return select(entries.c.story_at, entries.c.story_id, entries.c.topic_id).where(
         entries.c.topic_id.in_(bindparam("topics", expanding=True)),
         *view_conditions(user_id, view, narrowed=True),
+    )
+
+
+@lru_cache(maxsize=256)
+def _of_topics_up_to(user_id: int, view: View) -> Select[datetime, int, int]:
+    return _of_topics(user_id, view).where(~past(view))
+
+
+@lru_cache(maxsize=256)
+def _changed(user_id: int, view: View) -> Select[datetime, int, int, bool]:
+    shown, since, member = bindparam("shown", type_=Id), bindparam("since", type_=Time), entries.alias()
+    own = select(entries.c.story_id).where(entries.c.user_id == user_id, entries.c.story_id + 0 <= shown)
+    touched = union(own.where(entries.c.id > shown), own.where(entries.c.read_at >= since))
+    same = member.c.story_id == entries.c.story_id
+    then = select(func.max(case((member.c.id <= shown, member.c.published_at)))).where(same)
+    first_read = select(func.min(member.c.read_at)).where(same).scalar_subquery()
+    is_listed = and_(*view_conditions(user_id, view, narrowed=True))
+    was_listed = view_conditions(user_id, replace(view, state="all"), narrowed=True)
+    return select(
+        then.scalar_subquery(), entries.c.story_id, entries.c.topic_id, entries.c.story_unread
+    ).where(
+        entries.c.story_id.in_(touched),
+        is_listed | and_(*was_listed, ~entries.c.story_unread, first_read >= since),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, delete, exists, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, exists, insert, select, update
 
 from aggregator.store.engine.batches import id_batches, insert_plain
 from aggregator.store.reading.settle import settle
@@ -13,6 +13,9 @@ from aggregator.store.tables.stances import muted_with_topic, topic_stances
 from aggregator.values.topics import Stance
 
 _HAS_STORIES = exists().where(entries.c.topic_id == topic_stances.c.topic_id)
+_OF_USER = (
+    select(topic_stances).filter_by(user_id=bindparam("user")).order_by(topic_stances.c.taken_at.desc())
+)
 
 
 class TakenStance(NamedTuple):
@@ -27,8 +30,8 @@ def stances(db: Connection, user_id: int) -> dict[int, Stance]:
 
 def taken_stances(db: Connection, user_id: int) -> dict[int, TakenStance]:
     """By topic id, the latest first."""
-    own = select(topic_stances).filter_by(user_id=user_id).order_by(topic_stances.c.taken_at.desc())
-    return {row.topic_id: TakenStance(Stance(row.stance), row.taken_at) for row in db.execute(own)}
+    own = db.execute(_OF_USER, {"user": user_id})
+    return {row.topic_id: TakenStance(Stance(row.stance), row.taken_at) for row in own}
 
 
 def followed_topics(user_id: int) -> Select[int]:
