@@ -53,6 +53,8 @@ class RawItem:
     enclosures: list[RawMedia] = field(default_factory=list)
     media: list[RawMedia] = field(default_factory=list)
     thumbnail: str = ""
+    chapters: list[tuple[str, str]] = field(default_factory=list)  # each one's start and title
+    chapters_url: str = ""
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ import mimetypes
 import re
 
 from aggregator.feeds.bodies import article, with_pictures
+from aggregator.feeds.chapters import clean_chapters
 from aggregator.feeds.characters import without_controls
 from aggregator.feeds.content import content_links, is_icon_address, lead_image
 from aggregator.feeds.dates import DateReader
@@ -60,6 +61,8 @@ def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | Non
         comments_url=clean_url(raw.comments, base_url) if "/" in raw.comments else "",
         links=content_links(content),
         categories=category_names(raw.categories),
+        chapters=clean_chapters(raw.chapters) if raw.chapters else (),
+        chapters_url=absolute_url(raw.chapters_url, base_url),
         written=_as_written(raw),
     )
 

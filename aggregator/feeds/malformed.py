@@ -116,6 +116,11 @@ def _item(entry: Any, is_atom: bool, feed_authors: list[str]) -> RawItem:
         ],
         thumbnail=next((_text(each, "url") for each in entry.get("media_thumbnail", [])), "")
         or _image(entry),
+        chapters=[
+            (_text(each, "start"), _text(each, "title"))
+            for each in _element(entry, "psc_chapters").get("chapters", [])
+        ],
+        chapters_url=_text(_element(entry, "podcast_chapters"), "url"),
     )
 
 
@@ -128,9 +133,13 @@ def _authors(fields: dict[str, Any]) -> list[str]:
     return [_text(each, "name") or _text(each, "email") for each in fields.get("authors", [])]
 
 
+def _element(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    found = fields.get(name)
+    return found if isinstance(found, dict) else {}
+
+
 def _image(fields: dict[str, Any]) -> str:
-    image = fields.get("image")
-    return _text(image, "href") if isinstance(image, dict) else ""
+    return _text(_element(fields, "image"), "href")
 
 
 def _page_link(fields: dict[str, Any]) -> str:

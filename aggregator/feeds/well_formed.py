@@ -23,6 +23,8 @@ _PREFIXES = {
     "purl.org/dc/terms": "dcterms:",
     "search.yahoo.com/mrss": "media:",
     "www.itunes.com/dtds/podcast-1.0.dtd": "itunes:",
+    "podlove.org/simple-chapters": "psc:",
+    "podcastindex.org/namespace/1.0": "podcast:",
     "rssnamespace.org/feedburner/ext/1.0": "feedburner:",
 }
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
@@ -130,6 +132,12 @@ def _item(entry: Element, is_atom: bool, feed_authors: list[str]) -> RawItem:
         ],
         media=[_media(each) for each in fields.all("media:content")],
         thumbnail=fields.attribute("media:thumbnail", "url") or fields.attribute("itunes:image", "href"),
+        chapters=[
+            (each.get("start", ""), each.get("title", ""))
+            for listed in fields.all("psc:chapters")
+            for each in listed
+        ],
+        chapters_url=fields.attribute("podcast:chapters", "url"),
     )
 
 

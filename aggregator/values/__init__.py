@@ -19,6 +19,11 @@ class Link:
     anchor: str = ""
 
 
+class Chapter(NamedTuple):
+    start: int  # seconds
+    title: str
+
+
 class Written(NamedTuple):
     """An item as its publisher wrote it, before any cleaning."""
 
@@ -43,6 +48,8 @@ class FeedItem:
     comments_url: str = ""
     links: tuple[Link, ...] = ()  # those in the content
     categories: tuple[str, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    chapters_url: str = ""  # of a file that lists them
     written: Written | None = field(default=None, compare=False, repr=False)
 
 

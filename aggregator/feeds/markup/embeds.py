@@ -3,10 +3,10 @@
 import mimetypes
 import re
 from html import escape
-from urllib.parse import parse_qsl, urlsplit
 
 from lxml.etree import _Element as Element
 
+from aggregator.feeds.clock_times import start_in
 from aggregator.feeds.markup import media_tags
 from aggregator.feeds.urls import clean_url
 
@@ -31,7 +31,6 @@ _PLAYERS = (
     ("peertube", r"([^/]+)/videos/embed/([\da-f-]{36}|\w{22})\b", r"\1/videos/watch/\2", "?start={}s"),
     ("", r"(?:www\.)?dailymotion\.com/embed/video/(\w+)", r"www.dailymotion.com/video/\1", "?start={}"),
 )
-_DURATION = re.compile(r"(?:(\d{1,3})h)?(?:(\d{1,4})m)?(?:(\d{1,6})(?:\.\d*)?s?)?", re.A)
 
 
 def embed_as_link(attributes: dict[str, str], base_url: str) -> str:
@@ -77,15 +76,6 @@ def _watch_page(url: str) -> tuple[str, str]:
         return f"https://www.youtube.com/playlist?list={playlist[1]}", ""
     for service, player, page, from_start in _PLAYERS:
         if found := re.match(player, place):
-            seconds = _start(url)
+            seconds = start_in(url)
             return f"https://{found.expand(page)}{from_start.format(seconds) if seconds else ''}", service
     return "", ""
-
-
-def _start(url: str) -> int:
-    parts = urlsplit(url)
-    # Flash players' addresses have their options straight after the path.
-    options = dict(parse_qsl("&".join((parts.path, parts.query, parts.fragment))))
-    found = _DURATION.fullmatch(options.get("start") or options.get("t", ""))
-    hours, minutes, seconds = map(int, found.groups("0")) if found else (0, 0, 0)
-    return 3600 * hours + 60 * minutes + seconds

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.engine.counters import take_ids
 from aggregator.store.items.categories import add_categories, replace_categories
+from aggregator.store.items.chapters import add_chapters, replace_chapters
 from aggregator.store.items.search_index import Indexed, index_items, unindex_items
 from aggregator.store.tables.entries import entries
 from aggregator.store.tables.feeds import feeds
@@ -49,6 +50,7 @@ def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: dateti
     db.execute(insert(item_bodies), [{"item_id": key, "body": _pack(new[at])} for at, key in id_at.items()])
     index_items(db, [Indexed(key, new[at].title, new[at].text) for at, key in id_at.items()])
     add_categories(db, {key: new[at].categories for at, key in id_at.items()})
+    add_chapters(db, {key: new[at] for at, key in id_at.items()})
     newest = max(times)
     is_newer = or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < newest)
     db.execute(update(feeds).where(feeds.c.id == feed_id, is_newer).values(last_item_at=newest))
@@ -65,6 +67,7 @@ def update_items(db: Connection, edited: Mapping[int, FeedItem], now: datetime) 
         db.execute(update(item_bodies).where(item_bodies.c.item_id == item_id).values(body=_pack(item)))
     index_items(db, [Indexed(key, edited[key].title, edited[key].text) for key, _, _ in stored])
     replace_categories(db, {key: edited[key].categories for key, _, _ in stored})
+    replace_chapters(db, {key: edited[key] for key, _, _ in stored})
     queue_for_scoring(db, edited)
 
 

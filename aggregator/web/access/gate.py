@@ -25,7 +25,7 @@ LOCAL_ONLY = (
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-    "media-src 'self' https: http:; connect-src 'self'; manifest-src 'self'; frame-src 'self'; "
+    "media-src 'self' https: http:; connect-src 'self'; manifest-src 'self'; frame-src 'self' https:; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
 )
 # A route that sets one of these itself keeps its own value.

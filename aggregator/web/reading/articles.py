@@ -7,6 +7,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from aggregator.reading.attachments import Attachment, attachment
+from aggregator.reading.videos import video_at
 from aggregator.search.query import category_query
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
@@ -15,6 +16,7 @@ from aggregator.store.items.items import load_bodies
 from aggregator.store.links.item_pages import entry_full_texts
 from aggregator.store.reading.stories import Entry
 from aggregator.web.reading.pictures import PictureProxy
+from aggregator.web.reading.players import player_for, with_players
 
 _PLACE = re.compile(' (?:id="|href="#)place-')
 _TAG_WITH_PLACE = re.compile(rf"<[^<>]*{_PLACE.pattern}[^<>]*>")
@@ -30,7 +32,7 @@ class Article:
     html: Markup
     is_full_text: bool
     picture: str  # for the top, when the text has none of its own
-    attachments: list[Attachment]
+    attachments: dict[int, Attachment]  # by their place among the enclosures
     categories: dict[str, str]  # the search for each, by name
 
 
@@ -42,13 +44,18 @@ def load_article(db: Connection, entry: Entry, text: Text, proxy: PictureProxy) 
     attachments = [attachment(each) for each in entry.enclosures]
     categories = load_categories(db, [entry.item_id]).get(entry.item_id, [])
     wants_picture = entry.image_url and not _PICTURE.search(content)
+    picture = proxy.address(entry.subscription_id, entry.image_url) if wants_picture else ""
+    html = with_players(proxy.article(entry.subscription_id, _with_own_ids(content, entry)))
+    has_player = " data-player=" in html or any(each.kind == "video" for each in attachments)
+    if not has_player and (video := video_at(entry.url)):  # a channel's feed only links to it
+        html, picture = player_for(video, entry.title, picture) + html, ""
     return Article(
         entry,
-        proxy.article(entry.subscription_id, _with_own_ids(content, entry)),
+        html,
         bool(full),
-        proxy.address(entry.subscription_id, entry.image_url) if wants_picture else "",
+        picture,
         # A feed's pictures are commonly listed as enclosures too, once for each size.
-        [each for each in attachments if each.kind != "image" or not entry.image_url],
+        {at: each for at, each in enumerate(attachments) if each.kind != "image" or not entry.image_url},
         {name: category_query(name) for name in categories},
     )
 
