@@ -28,8 +28,12 @@ _EMPTY_FRAME = re.compile(r"(<iframe\b[^<>]*)/>", re.I)
 _REWRITTEN = re.compile(r'<(a|img|source|video|audio|track|embed|iframe|input)((?: [^\s=]+="[^"]*")*)>')
 _WITH_STAND_IN = re.compile(rf"<(/?)({'|'.join(_STAND_INS)})(?=[ >])")
 _ATTRIBUTE = re.compile(r' ([^\s=]+)="([^"]*)"')
-# Most articles need no tree, and are quicker without.
-_NEEDS_TREE = re.compile("|".join(each.SIGNS for each in (embeds, formulas, listings, styles)))
+# Most articles need no tree, and are quicker without. Each sign is how a tag goes on after its "<".
+_NEEDS_TREE = re.compile(f"<(?:{'|'.join(each.SIGNS for each in (embeds, formulas, listings, styles))})")
+# Many have only bare paragraphs and links, which need no first pass either.
+_IRREGULAR = re.compile(
+    r'<(?!/?(?:p|a|b|i|em|strong|[uo]l|li|h[1-6]|blockquote|br ?/?)>|a href="(?:[^"<>&]++|&amp;)*+">)'
+)
 _HAS_TARGET = re.compile(' (?:id|name)="')
 
 
@@ -75,16 +79,15 @@ _make_safe = nh3.Cleaner(
 def sanitise(html: str, base_url: str) -> str:
     if html.isprintable() and not ("<" in html or ">" in html or "&" in html):
         return html.strip()  # most summaries are plain words
-    # What a page shows without scripts is what a reader needs, often the only real image.
-    html, has_noscript = _NOSCRIPT.subn("", without_controls(html))
-    prepared = drawings.with_drawings_as_images(formulas.with_readable_formulas(html))
-    cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", prepared))
-    regular = _regularise(cheap or "")
-    if cheap is None or len(regular) > _MOST_GROWTH * len(html) + 1000:
+    html, has_noscript = without_controls(html), 0
+    if _IRREGULAR.search(html):
+        # What a page shows without scripts is what a reader needs, often the only real image.
+        html, has_noscript = _NOSCRIPT.subn("", html)
+        regular = _regular(html, base_url)
+    else:
+        regular = affordable(html)
+    if regular is None:
         return _words(html)
-    regular = _WITH_STAND_IN.sub(_stand_in, regular.replace("</button>", "</button> "))
-    if _NEEDS_TREE.search(regular) or ("#" in regular and _HAS_TARGET.search(regular)):
-        regular = _repaired(regular, base_url)
     last_image = ""
 
     def rewrite(found: re.Match[str]) -> str:
@@ -110,8 +113,24 @@ def sanitise(html: str, base_url: str) -> str:
             attributes |= {"poster": poster, "controls": "controls", "preload": "none"}
         return _tag(name, attributes)
 
-    safe = _make_safe(_REWRITTEN.sub(rewrite, regular))
-    return without_controls(safe).strip()
+    rewritten = _REWRITTEN.sub(rewrite, regular)
+    safe = _make_safe(rewritten)
+    return _words(html) if _has_swollen(rewritten, safe) else without_controls(safe).strip()
+
+
+def _regular(html: str, base_url: str) -> str | None:
+    """None if it costs too much."""
+    prepared = drawings.with_drawings_as_images(formulas.with_readable_formulas(html))
+    cheap = affordable(_EMPTY_FRAME.sub(r"\1></iframe>", prepared))
+    if cheap is None or _has_swollen(html, regular := _regularise(cheap)):
+        return None
+    regular = _WITH_STAND_IN.sub(_stand_in, regular.replace("</button>", "</button> "))
+    needs_tree = _NEEDS_TREE.search(regular) or ("#" in regular and _HAS_TARGET.search(regular))
+    return _repaired(regular, base_url) if needs_tree else regular
+
+
+def _has_swollen(before: str, after: str) -> bool:
+    return len(after) > _MOST_GROWTH * len(before) + 1000
 
 
 def _stand_in(tag: re.Match[str]) -> str:

@@ -125,6 +125,17 @@ def test_styling_left_open_is_dropped_and_the_paragraphs_stay():
     assert sanitise(f"<p>{left_open}</p>" + "<p>x</p>" * 500, BASE) == "<p></p>" + "<p>x</p>" * 500
 
 
+@pytest.mark.parametrize(
+    "bare",
+    [
+        '<p>A &amp; B<p><a href="/a?x=1&amp;utm_source=y">c<br/><li><b>d',
+        '<a href=" javascript:x">e</a> &nbsp;>',
+    ],
+)
+def test_bare_markup_is_cleaned_like_any_other(bare):
+    assert sanitise(bare, BASE) == sanitise(f"<!-- -->{bare}", BASE)
+
+
 def test_a_long_sloppy_article_keeps_its_markup():
     html = "<ul>" + '<li><a href="/a"><b>Name</b></a> <i>note</i><br>' * 1500 + "</ul>"
 

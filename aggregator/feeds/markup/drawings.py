@@ -33,7 +33,7 @@ _ATTRIBUTES = names(
     transform viewBox visibility width x x1 x2 y y1 y2"""
 )
 _REACHES_OUT = re.compile(r"""url\(\s*+["']?+(?!#)|@import|image-set|\\""", re.I)
-_START = re.compile("<svg", re.I)
+_START = re.compile("<[sS][vV][gG]")  # quicker than ignoring case
 _ICON_BOX = re.compile(r"0 0 (16|20|24|32) \1")
 _LONGEST_DESCRIPTION = 300
 

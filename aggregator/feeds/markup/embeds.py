@@ -19,7 +19,7 @@ CUSTOM_PLAYERS = {
     "amp-vimeo": "https://player.vimeo.com/video/",
 }
 CUSTOM_ATTRIBUTES = {"videoid", "data-videoid", "params", "videostartat", "start", "videotitle"}
-SIGNS = "<object|<lite-|<amp-"
+SIGNS = "object|lite-|amp-"
 
 _YOUTUBE = r"(?:[\w-]+\.)?youtube(?:-nocookie)?\.com"
 _PLAYLIST = re.compile(rf"{_YOUTUBE}/embed(?:/videoseries)?/?\?(?:.*&)?list=([\w-]+)")

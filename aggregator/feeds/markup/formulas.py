@@ -21,7 +21,7 @@ _WRITTEN = {
 _MOST_WRAPPERS = 2
 _DEEPEST = 50
 
-SIGNS = "<math"
+SIGNS = "math"
 
 
 def with_readable_formulas(html: str) -> str:

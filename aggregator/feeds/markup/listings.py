@@ -15,7 +15,7 @@ _GUTTER = re.compile(
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _CODE_CELL = re.compile(r"\b(?:code|blob-code)\b")
 
-SIGNS = r'<pre[ >]|<code class|<td class="[^"]*code'
+SIGNS = r'pre[ >]|code class|td class="[^"]*code'
 
 
 def drop_line_numbers(body: Element) -> None:

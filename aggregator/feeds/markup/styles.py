@@ -28,9 +28,10 @@ _INDENT = re.compile(r"(?m:^) +(?=\S)|  +")
 _SHORTEST_ARTICLE = 500
 
 SIGNS = (
-    r' hidden="|sr-only|screen-reader-text|visually-?hidden|line-through|strikethrough'
-    r'| style="[^"]*?(?i:none|hidden|opacity|font-size: *0[^.]|white-space|list-style|bold|[6-9]00 *[;"]'
-    r"|italic|super|sub|block|line-through)"
+    r'\w++(?: [^\s=]++="[^"]*+")*? (?:hidden="'
+    r'|class="[^"]*?(?:sr-only|screen-reader-text|visually-?hidden|line-through|strikethrough)'
+    r'|style="[^"]*?(?i:none|hidden|opacity|font-size: *0[^.]|white-space|list-style|bold|[6-9]00 *[;"]'
+    r"|italic|super|sub|block|line-through))"
 )
 
 
