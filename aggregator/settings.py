@@ -32,6 +32,18 @@ def _web_address(value: str) -> str:
     return value.rstrip("/")
 
 
+def _secure_address(value: str) -> str:
+    parts = urlsplit(value)
+    is_on_this_machine = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    is_plain = value.isascii() and value.isprintable() and parts.hostname
+    if value and not (is_plain and (parts.scheme == "https" or is_on_this_machine)):
+        raise ValueError("should be an address that begins with https://")
+    return value
+
+
+SecureAddress = Annotated[str, AfterValidator(_secure_address)]
+
+
 def _postgresql_address(value: SecretStr) -> SecretStr:
     address = value.get_secret_value()
     if address and not address.startswith(("postgresql://", "postgres://")):
@@ -56,6 +68,14 @@ class ServerSettings(Section):
     public_url: Annotated[str, AfterValidator(_web_address)] = ""
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], BeforeValidator(_split_commas)] = ()
     auth_header: str = ""
+
+
+class OidcSettings(Section):
+    issuer: Annotated[SecureAddress, AfterValidator(_web_address)] = ""
+    client_id: str = ""
+    client_secret: SecretStr = SecretStr("")
+    name: str = Field(default="OpenID Connect", min_length=1)
+    create_users: bool = False
 
 
 class PollingSettings(Section):
@@ -110,9 +130,19 @@ class Settings(Section):
     )
     database_url: Annotated[SecretStr, AfterValidator(_postgresql_address)] = SecretStr("")
     server: ServerSettings = ServerSettings()
+    oidc: OidcSettings = OidcSettings()
     polling: PollingSettings = PollingSettings()
     fetch: FetchSettings = FetchSettings()
     grouping: GroupingSettings = GroupingSettings()
     pages: PagesSettings = PagesSettings()
     retention: RetentionSettings = RetentionSettings()
     smtp: SmtpSettings = SmtpSettings()
+
+    @field_validator("oidc")
+    @classmethod
+    def _oidc_is_complete(cls, oidc: OidcSettings, info: ValidationInfo) -> OidcSettings:
+        if oidc.issuer and not oidc.client_id:
+            raise ValueError("needs a client_id")
+        if oidc.issuer and "server" in info.data and not info.data["server"].public_url:
+            raise ValueError("needs server.public_url, for the provider to send users back to")
+        return oidc

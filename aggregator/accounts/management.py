@@ -25,7 +25,7 @@ _NAME = re.compile(r"\w[\w.@+-]{0,63}")
 def add_account(
     db: Connection, name: str, hashed: str | None, now: datetime, *, is_admin: bool = False
 ) -> User:
-    """A user with no password can sign in only through a trusted proxy."""
+    """A user with no password can sign in only through a trusted proxy or OpenID Connect."""
     if (owner := local_user(db)) is not None:
         raise InputError(
             f"First give {owner.name} a password, or they would be locked out: aggregator users password"

@@ -1,4 +1,5 @@
 import signal
+from importlib.util import find_spec
 from types import FrameType
 from typing import Annotated
 
@@ -29,6 +30,8 @@ def serve(
     host = (host or settings.server.host).strip("[]")
     if settings.server.auth_header and not settings.server.trusted_proxies:
         raise InputError("server.auth_header needs server.trusted_proxies: the addresses that may send it.")
+    if settings.oidc.issuer and not find_spec("authlib"):
+        raise InputError('OpenID Connect needs an extra: pip install ".[oidc]"')
     with database.read() as db:
         if not is_loopback(host) and not has_accounts(db):
             raise InputError(

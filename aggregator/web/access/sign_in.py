@@ -42,13 +42,15 @@ def sign_in(request: Request, response: Response, db: Connection, user: User) ->
     set_cookie(request, response, SESSION_COOKIE, token)
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str) -> None:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, life: timedelta = _COOKIE_LIFE
+) -> None:
     """An empty value deletes it."""
     public_url: str = request.app.state.settings.server.public_url
     response.set_cookie(
         name,
         value,
-        max_age=int(_COOKIE_LIFE.total_seconds()) if value else 0,
+        max_age=int(life.total_seconds()) if value else 0,
         path=root_of(request) or "/",
         secure=request.scope["scheme"] == "https" or public_url.startswith("https:"),
         httponly=True,

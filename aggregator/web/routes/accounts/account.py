@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from aggregator.accounts.identities import connected_identity
 from aggregator.accounts.management import rename_user, set_password, settle_app_passwords
 from aggregator.accounts.passwords import MIN_LENGTH, hash_password
 from aggregator.api.dependencies import AppDatabase, AppSettings
@@ -12,7 +13,8 @@ from aggregator.errors import InputError
 from aggregator.settings import Settings
 from aggregator.store.accounts.app_passwords import list_app_passwords
 from aggregator.store.accounts.sessions import end_session, end_sessions, list_sessions
-from aggregator.store.accounts.users import User
+from aggregator.store.accounts.users import has_accounts
+from aggregator.store.engine.database import Connection
 from aggregator.web.access.sign_in import check_password, sign_in
 from aggregator.web.access.visitor import Reader
 from aggregator.web.rendering import redirect, refuse, render
@@ -29,6 +31,7 @@ router = APIRouter(prefix=PAGE)
 def account(request: Request, user: Reader, database: AppDatabase, settings: AppSettings) -> Response:
     with database.read() as db:
         sessions = list_sessions(db, user.id, utc_now())
+        local_mode, identity = _in_local_mode(db, settings), connected_identity(db, settings.oidc, user.id)
         app_passwords = len(list_app_passwords(db, user.id))
     return render(
         request,
@@ -36,7 +39,9 @@ def account(request: Request, user: Reader, database: AppDatabase, settings: App
         sessions=[(session, _browser_name(session.browser)) for session in sessions],
         app_passwords=app_passwords,
         this_session=request.state.session_id,
-        local_mode=_in_local_mode(user, settings),
+        local_mode=local_mode,
+        provider=settings.oidc.name if settings.oidc.issuer else "",
+        identity=identity,
         min_length=MIN_LENGTH,
     )
 
@@ -60,7 +65,7 @@ def change_password(
             raise InputError("The two new passwords differ.")
         hashed = hash_password(password)
         with database.write() as db:
-            if username and _in_local_mode(user, settings):
+            if username and _in_local_mode(db, settings):
                 rename_user(db, user.id, username)
             set_password(db, user.id, hashed)
             apps = settle_app_passwords(db, user.id, revoke=revoke_apps)
@@ -86,8 +91,8 @@ def revoke_other_sessions(request: Request, user: Reader, database: AppDatabase)
     return redirect(request, PAGE, "Every other browser is signed out.")
 
 
-def _in_local_mode(user: User, settings: Settings) -> bool:
-    return not user.has_password and not settings.server.auth_header
+def _in_local_mode(db: Connection, settings: Settings) -> bool:
+    return not has_accounts(db) and not settings.server.auth_header
 
 
 def _browser_name(user_agent: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase, AppSettings
+from aggregator.settings import Settings
 from aggregator.store.accounts.sessions import end_session
 from aggregator.web.access.sign_in import check_password, set_cookie, sign_in
 from aggregator.web.access.visitor import SESSION_COOKIE, Reader, guard_forms, identify
@@ -25,6 +26,20 @@ async def _form_cookie(request: Request) -> str:
     return value
 
 
+def _page(
+    request: Request, settings: Settings, wanted: str, username: str = "", *, failed: bool = False
+) -> Response:
+    return render(
+        request,
+        "accounts/login.html",
+        401 if failed else 200,
+        wanted=local_path(wanted),
+        username=username,
+        failed=failed,
+        provider=settings.oidc.name if settings.oidc.issuer else "",
+    )
+
+
 @router.get("/login")
 def login_page(
     request: Request,
@@ -35,7 +50,7 @@ def login_page(
 ) -> Response:
     if identify(request, database, settings):
         return redirect(request, local_path(wanted))
-    response = render(request, "accounts/login.html", wanted=local_path(wanted), username="", failed=False)
+    response = _page(request, settings, wanted)
     set_cookie(request, response, _FORM_COOKIE, form_cookie)
     return response
 
@@ -44,13 +59,14 @@ def login_page(
 def login(
     request: Request,
     database: AppDatabase,
+    settings: AppSettings,
     username: Annotated[str, Form()] = "",
     password: Annotated[str, Form()] = "",
     wanted: Annotated[str, Form(alias="next")] = "/",
 ) -> Response:
     user = check_password(request, database, username, password)
     if user is None:
-        return render(request, "accounts/login.html", 401, wanted=wanted, username=username, failed=True)
+        return _page(request, settings, wanted, username, failed=True)
     request.state.user = user
     with database.write() as db:
         path = local_path(wanted)
