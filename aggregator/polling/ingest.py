@@ -13,6 +13,7 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.feeds import newest_item_date
 from aggregator.store.items.arrivals import followers
 from aggregator.store.items.items import add_items, update_items
+from aggregator.store.items.moves import forget_seen_until
 from aggregator.store.items.sightings import (
     Recorded,
     Sighting,
@@ -53,6 +54,7 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     fresh = [new for new in range(len(items)) if new not in matched]
     dated = _dated(db, feed_id, [items[new] for new in fresh], parsed.built)
     add_new(db, feed_id, [(item, listed[new]) for item, new in zip(dated, fresh, strict=True)], now)
+    forget_seen_until(db, feed_id)
 
     still_listed = set(matched.values())
     if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:

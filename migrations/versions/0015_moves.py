@@ -53,11 +53,6 @@ def upgrade() -> None:
         sa.Column("is_starred", sa.Boolean(), nullable=False),
         sa.Column("labels", sa.JSON(), nullable=False),
     )
-    # Stars from a file that named no source showed this address in its place.
-    op.execute(
-        "UPDATE subscriptions SET title = 'Imported' WHERE title = '' "
-        "AND feed_id IN (SELECT id FROM feeds WHERE url = 'imported:starred/')"
-    )
 
 
 def _key_within_a_move(table: str) -> list[sa.schema.SchemaItem]:

@@ -1,13 +1,21 @@
 """What has been brought in from the user's accounts with other readers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from aggregator.store.engine.batches import batches
 from aggregator.store.tables.moves import moved_feeds, moved_items, moves
+from aggregator.store.tables.subscriptions import subscriptions
+
+_FOLLOWERS = select(subscriptions.c.id).where(subscriptions.c.feed_id == bindparam("feed"), ~subscriptions.c.paused)
+_FORGET_SEEN_UNTIL = (
+    update(moved_feeds)
+    .where(moved_feeds.c.subscription_id.in_(_FOLLOWERS), moved_feeds.c.seen_until.is_not(None))
+    .values(seen_until=None)
+)
 
 
 class Move(NamedTuple):
@@ -84,13 +92,15 @@ def forget_moved_items(db: Connection, move_id: int) -> None:
     db.execute(delete(moved_items).filter_by(move_id=move_id))
 
 
-def take_seen_until(db: Connection, subscription_id: int) -> datetime | None:
-    """It is given once."""
-    waiting = (moved_feeds.c.subscription_id == subscription_id) & moved_feeds.c.seen_until.is_not(None)
-    times: Sequence[datetime] = db.scalars(select(moved_feeds.c.seen_until).where(waiting)).all()
-    if times:
-        db.execute(update(moved_feeds).where(waiting).values(seen_until=None))
-    return max(times, default=None)
+def seen_until(db: Connection, subscription_id: int) -> datetime | None:
+    latest = select(func.max(moved_feeds.c.seen_until)).where(moved_feeds.c.subscription_id == subscription_id)
+    found: datetime | None = db.scalar(latest)
+    return found
+
+
+def forget_seen_until(db: Connection, feed_id: int) -> None:
+    """Once a poll has listed the feed, whatever it adds is new, however it is dated."""
+    db.execute(_FORGET_SEEN_UNTIL, {"feed": feed_id})
 
 
 def load_moved_items(db: Connection, move_id: int, keys: Iterable[int]) -> dict[int, MovedItem]:
