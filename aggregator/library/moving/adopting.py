@@ -18,11 +18,14 @@ from aggregator.search.rules import Rule
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscribing import subscription_at
+from aggregator.store.links.selected_texts import save_selectors
 from aggregator.store.reading.rules import list_rules, save_rule, switch_off_rule
 
 if TYPE_CHECKING:
     from aggregator.fetch.access import check_access
-else:  # the server at rest does without httpx
+    from aggregator.pages.selection import check_selectors
+else:  # the server at rest does without httpx and lxml
+    check_selectors = lazy("aggregator.pages.selection:check_selectors")
     check_access = lazy("aggregator.fetch.access:check_access")
 
 
@@ -56,6 +59,12 @@ def adopt_feed(db: Connection, user: User, feed: ListedFeed, now: datetime, *, h
     )
     if wanted.full_text or wanted.preferred:
         change_subscription(db, user.id, made.id, now, full_text=wanted.full_text, preferred=wanted.preferred)
+    if any(wanted.selectors):
+        try:
+            check_selectors(wanted.selectors)
+            save_selectors(db, made.id, wanted.selectors)
+        except InputError as error:
+            wanted.left_out.append(f"its selectors for full text ({str(error).rstrip('.')})")
     rules = [
         replace(each, condition=replace(each.condition, subscription_id=made.id)) for each in wanted.rules
     ]

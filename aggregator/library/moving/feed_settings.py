@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from aggregator.library.moving import filters
 from aggregator.library.moving.filters import Filters
 from aggregator.search.rules import Rule
+from aggregator.values.selectors import NO_SELECTORS, Selectors
 
 _FILTERS: dict[str, tuple[str, Callable[[str], Filters]]] = {
     "miniflux:blockfilterentryrules": ("block filter", filters.miniflux_block_filters),
@@ -22,7 +23,6 @@ _HEADERS = {
 }
 # Where {} stands, the value is quoted. Any other value may be a secret.
 _WITHOUT_A_MEANING = {
-    "miniflux:scraperrules": "the selector for full text “{}”",
     "miniflux:rewriterules": "the rewrite rules “{}”",
     "miniflux:urlrewriterules": "the rules that rewrite links",
     "miniflux:ignorehttpcache": "ignoring the HTTP cache",
@@ -32,7 +32,6 @@ _WITHOUT_A_MEANING = {
     "miniflux:hideglobally": "hiding it from the list of all unread items",
     "miniflux:allowselfsignedcertificates": "trusting any certificate",
     "miniflux:ignoreentryupdates": "ignoring edits to items",
-    "frss:cssfullcontent": "the selector for full text “{}”",
     "frss:cssfullcontentconditions": "the conditions for fetching full text",
     "frss:csscontentfilter": "removing “{}” from articles",
     "frss:cssfullcontentfilter": "removing “{}” from articles",
@@ -51,6 +50,7 @@ _QUOTED_LENGTH = 200
 class FeedSettings:
     paused: bool = False
     full_text: bool = False
+    selectors: Selectors = NO_SELECTORS
     preferred: bool = False
     username: str = field(default="", repr=False)
     password: str = field(default="", repr=False)
@@ -73,6 +73,7 @@ def translate_settings(written: Mapping[str, str]) -> FeedSettings:
     if left.get("frss:ttl", "").startswith("-"):  # muted
         found.paused = True
         del left["frss:ttl"]
+    _take_selectors(left, found)
     _take_headers(left, found)
     _take_filters(left, found)
     _take_scraping(left, found)
@@ -82,6 +83,13 @@ def translate_settings(written: Mapping[str, str]) -> FeedSettings:
         elif name not in _NEEDLESS:
             found.left_out.append(f"the setting {name[:_QUOTED_LENGTH]}")
     return found
+
+
+def _take_selectors(left: dict[str, str], found: FeedSettings) -> None:
+    keep, drop = left.pop("miniflux:scraperrules", "") or left.pop("frss:cssfullcontent", ""), ""
+    if found.full_text:  # here, nothing is cut from a feed's own text
+        drop = left.pop("frss:csscontentfilter", "") or left.pop("frss:cssfullcontentfilter", "")
+    found.selectors = Selectors(keep, drop)
 
 
 def _take_headers(left: dict[str, str], found: FeedSettings) -> None:

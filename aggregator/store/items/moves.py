@@ -10,7 +10,9 @@ from aggregator.store.engine.batches import batches
 from aggregator.store.tables.moves import moved_feeds, moved_items, moves
 from aggregator.store.tables.subscriptions import subscriptions
 
-_FOLLOWERS = select(subscriptions.c.id).where(subscriptions.c.feed_id == bindparam("feed"), ~subscriptions.c.paused)
+_FOLLOWERS = select(subscriptions.c.id).where(
+    subscriptions.c.feed_id == bindparam("feed"), ~subscriptions.c.paused
+)
 _FORGET_SEEN_UNTIL = (
     update(moved_feeds)
     .where(moved_feeds.c.subscription_id.in_(_FOLLOWERS), moved_feeds.c.seen_until.is_not(None))
@@ -93,7 +95,9 @@ def forget_moved_items(db: Connection, move_id: int) -> None:
 
 
 def seen_until(db: Connection, subscription_id: int) -> datetime | None:
-    latest = select(func.max(moved_feeds.c.seen_until)).where(moved_feeds.c.subscription_id == subscription_id)
+    latest = select(func.max(moved_feeds.c.seen_until)).where(
+        moved_feeds.c.subscription_id == subscription_id
+    )
     found: datetime | None = db.scalar(latest)
     return found
 

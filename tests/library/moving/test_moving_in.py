@@ -17,7 +17,6 @@ from aggregator.library.moving.run import begin_move
 from aggregator.polling.ingest import ingest
 from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import list_subscriptions
-from aggregator.store.grouping.members import mark_placed
 from aggregator.store.items.items import load_bodies
 from aggregator.store.outputs.digests import Digest, Plan
 from aggregator.store.outputs.webhooks import create_webhook
@@ -124,15 +123,14 @@ def test_the_next_poll_doubles_nothing_and_history_is_not_announced(move, databa
     move()
     thrown_away = FeedItem("Thrown away", f"{POST}/old", published=NOON - 900 * HOUR)
     move.poll(thrown_away, FeedItem("Fresh", f"{POST}/fresh", published=NOON))
-    with database.write() as db:
-        mark_placed(db, [each.id for each in move.entries()])
-    call_webhooks(database, settings, utc_now())
+    later = utc_now() + HOUR  # when they no longer wait for grouping
+    call_webhooks(database, settings, later)
 
     assert move.here() == sorted(
         [*move.there(), (POST, "Fresh", False, False), (POST, "Thrown away", True, False)]
     )
     assert [b"Fresh" in call.body for call in other.seen("/hook")] == [True]
-    edition = move.ask(lambda db, user_id: select_edition(db, Digest(user_id, Plan()), utc_now()))
+    edition = move.ask(lambda db, user_id: select_edition(db, Digest(user_id, Plan()), later))
     assert ([story.lead.title for story in edition.stories], edition.left_out) == (["Fresh"], 0)
     move.poll(FeedItem("Backdated", f"{POST}/late", published=NOON - 800 * HOUR))
     assert not move.entry("Backdated").is_read

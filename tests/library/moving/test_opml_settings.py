@@ -7,6 +7,7 @@ from aggregator.library.access import feed_of
 from aggregator.library.subscribe import export_feeds, import_feeds
 from aggregator.polling.ingest import ingest
 from aggregator.store.feeds.subscriptions import list_subscriptions
+from aggregator.store.links.selected_texts import load_selectors
 from aggregator.store.reading.rules import list_rules
 from aggregator.store.reading.stories import every_entry
 from aggregator.values import FeedItem
@@ -78,7 +79,8 @@ def test_a_filter_hides_what_it_hid_there_or_is_listed(
         ("miniflux", {"somethingNew": "secret"}, set(), "the setting miniflux:somethingnew."),
         ("frss", {"ttl": "-3600", "priority": "important"}, {"paused", "preferred"}, ""),
         ("frss", {"ttl": "3600", "priority": "main"}, set(), "without refreshing every 3600 seconds."),
-        ("frss", {"cssFullContent": "article"}, {"full_text"}, "“article”"),
+        ("frss", {"cssFullContent": "p["}, {"full_text"}, "“p[” is not a CSS selector"),
+        ("frss", {"cssContentFilter": ".ad"}, set(), "removing “.ad”"),
         ("frss", {"xPathItem": "//li", "xPathItemTitle": "a"}, {"paused"}, "“//li”, so it is paused"),
     ],
 )
@@ -90,6 +92,21 @@ def test_a_setting_is_carried_over_or_listed(database, make, prefix, written, wa
 
     assert {name for name in ("paused", "full_text", "preferred") if getattr(feed, name)} == wanted
     assert [note in each for each in notes] == [True] * bool(note)
+
+
+@pytest.mark.parametrize(
+    ("file", "selectors"),
+    [
+        (opml("miniflux", scraperRules="div.story > p"), ("div.story > p", "")),
+        (opml("frss", cssFullContent="article", cssContentFilter=".ad, aside"), ("article", ".ad, aside")),
+    ],
+    ids=["miniflux", "freshrss"],
+)
+def test_selectors_for_full_text_come_along(database, make, file, selectors):
+    user = make.user()
+    assert import_feeds(database, user, file, NOON).notes == ()
+    with database.read() as db:
+        assert load_selectors(db, list_subscriptions(db, user.id)[0].id) == selectors
 
 
 def test_secrets_are_used_but_never_shown_and_a_second_import_adds_nothing(database, make):
