@@ -1,9 +1,10 @@
 """Print the figures behind docs/how-it-works/grouping-quality.md.
 
-    python scripts/measure_grouping.py TABLE FILE... --fit FILE... [--model FOLDER]
+    python scripts/measure_grouping.py TABLE FILE... [--fit FILE...] [--model FOLDER]
 
-TABLE is one of methods, subsets, ablation and order. Each labelled FILE is scored by weights that were
-fitted afresh on the files after --fit. With the sentence model's FOLDER, `methods` includes embeddings.
+TABLE is one of methods, subsets, ablation and order. Each labelled FILE is scored by the shipped weights,
+or by weights fitted afresh on the files after --fit, which `ablation` needs. With the sentence model's
+FOLDER, `methods` includes embeddings.
 """
 
 import argparse
@@ -102,9 +103,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("table", choices=("methods", "subsets", "ablation", "order"))
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--fit", nargs="+", type=Path, required=True)
+    parser.add_argument("--fit", nargs="+", type=Path, default=[])
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
+    if arguments.table == "ablation" and not arguments.fit:
+        parser.error("ablation needs --fit")
     files = [read_news_file(path, labelled=True) for path in arguments.files]
     fitted_on = [read_news_file(path, labelled=True) for path in arguments.fit]
     plain = [examples(news.documents, news.stories) for news in fitted_on]

@@ -10,7 +10,7 @@ from aggregator.values import Pair, PairKind, Strictness
 THRESHOLDS = {Strictness.STRICT: 0.64, Strictness.BALANCED: 0.44, Strictness.LOOSE: 0.28}
 # Two items that no third one bears out must score this much higher. Most merges of unrelated news are
 # such pairs, which share little but a famous name.
-LONE_PAIR_MARGIN = 0.04
+LONE_PAIR_MARGIN = 0.12
 # What joins a story that has been read is never seen, so it must score this much higher.
 READ_MARGIN = 0.2
 # So must two stories that were shown apart. Scores waver from poll to poll, and a merge is for good.
