@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, ConfigDict
 
-from aggregator.errors import BusyError, FetchError, InputError
+from aggregator.errors import BusyError, FetchError, InputError, LastingFetchError
 from aggregator.feeds.addresses import feed_address
 from aggregator.feeds.dates import DateReader
 from aggregator.feeds.opml import ListedFeed, read_feed_list
@@ -79,17 +79,24 @@ class GoogleReader:
         self.account, self.filters = login.username, Filters()
         self.notes: list[str] = []
         listed = self._api.read(_Subscriptions, f"{_API}/subscription/list", output="json").subscriptions
-        self._folders = {category.name for each in listed for category in each.categories}
         exported = self._exported_feeds() if self._is_freshrss else {}
         self.feeds = [self._remote_feed(each, exported) for each in listed]
-        if unlisted := exported.keys() - {feed_address(feed.listed.url) for feed in self.feeds}:
-            self.feeds += [
-                RemoteFeed(f"feed/{url}", exported[url]) for url in sorted(unlisted)
-            ]  # hidden ones
+        hidden = exported.keys() - {feed_address(feed.listed.url) for feed in self.feeds}
+        self._hidden = [RemoteFeed(f"feed/{url}", exported[url]) for url in sorted(hidden)]
+        self.feeds += self._hidden
+        folders = [category.name for each in listed for category in each.categories]
+        self._folders = {" ".join(name.split()) for name in folders} | {f.folder for f in exported.values()}
 
     def items_of(self, feed: RemoteFeed) -> Iterator[list[RemoteItem]]:
-        for page in self._pages(f"feed/{quote(feed.id.removeprefix('feed/'), safe='')}"):
-            yield self._remote_items(page)
+        try:
+            yield from map(
+                self._remote_items, self._pages(f"feed/{quote(feed.id.removeprefix('feed/'), safe='')}")
+            )
+        except LastingFetchError:
+            # Only its address can name a hidden feed, and Apache refuses a path with escaped slashes.
+            if feed not in self._hidden:
+                raise
+            self.notes.append(f"“{feed.listed.title}” is hidden in FreshRSS, which gave only its stars.")
 
     def stars_of_other_feeds(self) -> Iterator[list[RemoteItem]]:
         followed = {feed.id for feed in self.feeds}

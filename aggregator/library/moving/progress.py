@@ -1,14 +1,11 @@
 """How far a user's latest move has come."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from aggregator.store.engine.database import Connection
-from aggregator.store.engine.leases import leased_names
+from aggregator.store.engine.leases import is_leased
 from aggregator.store.items.moves import Move, MovedCounts, count_moved, list_moves
-
-# A lease outlasts a process that was killed, until other work clears it away.
-_LONGEST_SILENCE = timedelta(minutes=5)
 
 
 class Progress(NamedTuple):
@@ -23,6 +20,6 @@ def lease_name(user_id: int) -> str:
 
 def latest_progress(db: Connection, user_id: int, now: datetime) -> Progress | None:
     for move in list_moves(db, user_id):
-        is_alive = lease_name(user_id) in leased_names(db) and now - move.changed_at < _LONGEST_SILENCE
+        is_alive = is_leased(db, lease_name(user_id), now)
         return Progress(move, count_moved(db, move.id), is_alive and not move.finished and not move.problem)
     return None

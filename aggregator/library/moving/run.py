@@ -91,7 +91,6 @@ def _open(db: Connection, user: User, kind: ReaderKind, remote: Remote, afresh: 
     if afresh or not earlier:
         left_out = [f"the filter “{line[:200]}”" for line in remote.filters.left_out]
         _note(db, move.id, notes_after_adding(db, user.id, "Your account", remote.filters.rules, left_out))
-    _note(db, move.id, remote.notes)
     start = {"feeds_listed": len(remote.feeds), "feeds_done": 0, "added": 0, "finished": False, "problem": ""}
     moves.update_move(db, move.id, now, **start)
     return move
@@ -115,6 +114,7 @@ class Run:
             except FetchError as error:
                 problem = str(error)
             with self.database.write() as db:
+                _note(db, self.move.id, self.remote.notes)
                 moves.update_move(db, self.move.id, utc_now(), finished=not problem, problem=problem)
 
     def finish_in_background(self) -> None:

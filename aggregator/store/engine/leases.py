@@ -17,6 +17,12 @@ def leased_names(db: Connection) -> set[str]:
     return set(db.scalars(select(leases.c.name)))
 
 
+def is_leased(db: Connection, name: str, now: datetime) -> bool:
+    return (
+        db.scalar(select(leases.c.name).where(leases.c.name == name, leases.c.expires_at > now)) is not None
+    )
+
+
 def add_leases(db: Connection, holder: str, names: Iterable[str], until: datetime) -> None:
     if rows := [{"name": name, "holder": holder, "expires_at": until} for name in names]:
         db.execute(insert(leases), rows)

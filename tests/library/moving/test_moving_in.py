@@ -2,6 +2,7 @@ import json
 from base64 import urlsafe_b64encode
 from dataclasses import replace
 from datetime import timedelta
+from urllib.parse import quote
 
 import pytest
 
@@ -15,6 +16,7 @@ from aggregator.library.moving import greader, miniflux
 from aggregator.library.moving.progress import latest_progress
 from aggregator.library.moving.run import begin_move
 from aggregator.polling.ingest import ingest
+from aggregator.processes.leases import TERM
 from aggregator.search.rules import Condition, Field
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.items.items import load_bodies
@@ -236,7 +238,8 @@ def test_two_moves_do_not_run_at_once(move, database, settings, other):
     assert move.ask(latest_progress, utc_now()).is_running
     with pytest.raises(InputError, match="under way"):
         move()
-    first.lease.close()  # as when the server is stopped
+    assert not move.ask(latest_progress, utc_now() + 2 * TERM).is_running  # had its process been killed
+    first.lease.close()
     assert not move.ask(latest_progress, utc_now()).is_running
 
 
@@ -275,7 +278,11 @@ def test_miniflux_by_api_key_brings_settings_and_its_pictures_own_addresses(move
 @pytest.mark.sqlite_only
 def test_freshrss_brings_hidden_feeds_and_settings_and_plain_google_reader_their_stars(move, other, make):
     hidden = other.feed(
-        "https://hidden.example.org/feed", "Hidden", listed=False, settings={"frss:ttl": "-60"}
+        "https://hidden.example.org/feed",
+        "Hidden",
+        folder="Attic",
+        listed=False,
+        settings={"frss:ttl": "-60"},
     )
     other.item(hidden, "Kept", NOON, starred=True)
 
@@ -283,6 +290,14 @@ def test_freshrss_brings_hidden_feeds_and_settings_and_plain_google_reader_their
 
     assert move.here() == move.there()
     assert [each.title for each in move.ask(list_subscriptions) if each.paused] == ["Hidden"]
+    assert move.ask(tags_of, [move.entry("Kept").id]) == {}
+    other.add(
+        f"/api/greader.php/reader/api/0/stream/contents/feed/{quote(hidden.url, safe='')}", reply(status=404)
+    )
+    move.user = make.user(is_admin=True)
+    progress = move()
+    assert progress.move.finished and "gave only its stars" in progress.move.notes[0]
+    assert move.entry("Kept").starred_at
     move.user = make.user(is_admin=True)
     assert move(kind=ReaderKind.GREADER, address=other.url("/api/greader.php")).counts == (6, 3, 3)
     assert (move.entry("Kept").source, len(move.ask(list_subscriptions))) == ("Hidden", 2)
