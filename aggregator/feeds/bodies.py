@@ -74,7 +74,7 @@ def _decoded(body: RawText) -> str:
 
 
 def _as_html(body: RawText) -> str:
-    value = mend_text(_decoded(body) if body.base64_type else body.value)
+    value = mend_text(_decoded(body) if body.base64_type else body.value).strip()
     if not body.is_html:
         return _paragraphs(_linked(value), _LINE_END)
     if value.startswith("<![CDATA[") and value.endswith("]]>"):

@@ -5,7 +5,7 @@ import re
 
 from aggregator.feeds.bodies import article, with_pictures
 from aggregator.feeds.chapters import clean_chapters
-from aggregator.feeds.characters import without_controls
+from aggregator.feeds.characters import mend_text, without_controls
 from aggregator.feeds.content import content_links, is_icon_address, lead_image
 from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawMedia, RawText
@@ -20,8 +20,8 @@ _PLAYABLE = ("audio/", "video/")
 
 def clean_item(raw: RawItem, base_url: str, dates: DateReader) -> FeedItem | None:
     """None for an item with nothing in it."""
-    guid = without_controls(raw.guid).strip()[:MAX_URL_LENGTH]
-    url = clean_url(raw.link, base_url) or (clean_url(guid) if raw.guid_is_link else "")
+    guid = mend_text(raw.guid).strip()[:MAX_URL_LENGTH]
+    url = clean_url(mend_text(raw.link), base_url) or (clean_url(guid) if raw.guid_is_link else "")
     content, text = article(raw, url or base_url)
     title, source = plain_title(raw.title), plain_title(RawText(raw.source)) if raw.source else ""
     if source:

@@ -157,7 +157,9 @@ def _local_name(element: Element) -> str:
 
 
 def _text(element: Element) -> str:
-    return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    # A no-break space at the end may be the second half of a misread "à".
+    return text.lstrip().rstrip(" \t\r\n")
 
 
 def _href(element: Element) -> str:

@@ -48,13 +48,16 @@ def test_one_pasted_windows_byte_does_not_spoil_utf8():
     assert only_item(body).title == "“Crème brûlée”: it’s easy"
 
 
-@pytest.mark.parametrize("title", [RUSSIAN, "電車です", "Żółta łódź", "שלום עולם", "Hi 😀"])
+@pytest.mark.parametrize("title", [RUSSIAN, "Voilà", "電車です", "Żółta łódź", "שלום עולם", "Hi 😀"])
 def test_a_stray_byte_leaves_the_other_fields_alone(title):
-    body = rss(f"<title>{title}</title><author>Ren@</author>").encode()
+    body = rss(
+        f"<title>{title}</title><guid>https://example.org/é</guid><link>/é</link><author>Ren@</author>"
+    ).encode()
 
     item = only_item(body.replace(b"@", b"\xe9"))
 
     assert (item.title, item.author) == (title, "René")
+    assert item.url == item.guid == "https://example.org/é"
 
 
 def test_a_page_outranks_its_servers_default_label():
