@@ -103,6 +103,8 @@ def _read(release, ada, ben):
     )
     ada.submit(f"/stories/{hers[news.BRIDGE[0]]}/mark/read")
     ada.submit(f"/stories/{hers[news.BRIDGE_RETOLD[0]]}/mark/star")
+    # Without a star of its own, the lead is out of the starred feed's scope, which the release overstepped.
+    ada.submit(f"/stories/{hers[news.BRIDGE[0]]}/mark/star")
     ada.submit(f"/stories/{hers[news.LEDGER[0]]}/tags", tags="money, à lire")
     ada.submit(f"/stories/{hers[news.COMET[0]]}/separate")
     ada.submit(f"/stories/{hers[news.ORCHARD[0]]}/merge/{hers[news.CIDER[0]]}")
