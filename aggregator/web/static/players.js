@@ -132,6 +132,7 @@ document.addEventListener("click", ({ target }) => {
 function tendRecordings() {
   if (latestRecording && !latestRecording.isConnected && !mediaOf(latestRecording).paused) {
     latestRecording.classList.add("docked");
+    latestRecording.querySelector(".chapters").open = false;
     document.getElementById("main").append(latestRecording);
   }
   for (const recording of all(".recording")) if (!readyRecordings.has(recording)) equipRecording(recording);
