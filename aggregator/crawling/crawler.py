@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from aggregator.crawling.link_graph import hash_key
 from aggregator.errors import FetchError, InputError, LastingFetchError
 from aggregator.fetch.client import Fetcher
-from aggregator.fetch.messages import FEED_TYPES, Reply, Request, host_of, server_of
+from aggregator.fetch.messages import FEED_TYPES, PAGE_TYPES, Reply, Request, host_of, server_of
 from aggregator.fetch.waits import retry_after
 from aggregator.pages.article import Article, read_article
 from aggregator.pages.markup import MAX_PAGE_BYTES
@@ -29,7 +29,6 @@ from aggregator.store.links import page_cache
 log = logging.getLogger(__name__)
 
 ROBOTS_NAME = "Aggregator"
-PAGE_TYPES = "text/html, application/xhtml+xml;q=0.9"
 PAGE_LIFE = timedelta(days=7)
 ROBOTS_LIFE = timedelta(days=1)
 FAILURE_LIFE = timedelta(hours=1)

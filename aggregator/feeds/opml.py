@@ -78,6 +78,7 @@ def read_feed_list(data: bytes) -> FeedList:
 
 
 def write_opml(feeds: Iterable[ListedFeed]) -> str:
+    """A feed with settings is written as one that FreshRSS makes from a page."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<opml version="2.0">']
     lines += ["  <head><title>Aggregator subscriptions</title></head>", "  <body>"]
     for folder, members in groupby(sorted(feeds, key=lambda feed: feed.folder), lambda feed: feed.folder):
@@ -93,7 +94,10 @@ def _feed_outline(feed: ListedFeed) -> str:
     url = without_credentials(feed.url)
     name = _quoted(feed.title or url)
     site = f" htmlUrl={_quoted(without_credentials(feed.site_url))}" if feed.site_url else ""
-    return f'<outline type="rss" text={name} title={name} xmlUrl={_quoted(url)}{site}/>'
+    kind, recipe = "rss", "".join(f" {key}={_quoted(value)}" for key, value in feed.settings.items())
+    if recipe:
+        kind, recipe = "HTML+XPath", f' xmlns:frss="https://freshrss.org/opml"{recipe}'
+    return f'<outline type="{kind}" text={name} title={name} xmlUrl={_quoted(url)}{site}{recipe}/>'
 
 
 def _quoted(text: str) -> str:
@@ -146,6 +150,8 @@ def _outlines(text: str, notes: list[str]) -> Iterator[ListedFeed]:
             settings = {
                 key: value for key, value in attributes.items() if key.startswith(("miniflux:", "frss:"))
             }
+            if kind == "xml+xpath":
+                settings["frss:xpathofxml"] = "true"
             yield ListedFeed(url, name, folder, absolute_url(attributes.get("htmlurl", "")), settings)
         elif attributes.get("frss:opmlurl"):
             notes.append(

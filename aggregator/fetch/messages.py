@@ -13,6 +13,7 @@ FEED_TYPES = (
     "application/atom+xml, application/rss+xml, application/feed+json, "
     "application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8"
 )
+PAGE_TYPES = "text/html, application/xhtml+xml;q=0.9"
 
 _MAX_SERVER_LENGTH = 300
 _USUAL_PORTS = {"http": 80, "https": 443}

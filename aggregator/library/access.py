@@ -13,6 +13,7 @@ from aggregator.store.feeds.polling import PollState, change_feed, poll_states
 from aggregator.store.feeds.subscribing import update_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.items.sightings import inherit_sightings
+from aggregator.values.recipes import Recipe
 
 
 def may_fetch_private(user: User) -> bool:
@@ -47,14 +48,25 @@ def set_access(
 ) -> int:
     """Set or clear them. A feed that has had any is the user's own. Returns its id."""
     feed = feed_of(db, user_id, subscription_id)
+    if feed.owner_id != user_id and not access:
+        return feed.id
+    feed_id = _made_own(db, user_id, subscription_id, feed, now)
+    change_feed(db, feed_id, {"access": dict(access) if access else None})
+    return feed_id
+
+
+def set_recipe(db: Connection, user_id: int, subscription_id: int, recipe: Recipe, now: datetime) -> int:
+    """Read its address as a page from now on, for this user alone. Returns the feed's id."""
+    feed_id = _made_own(db, user_id, subscription_id, feed_of(db, user_id, subscription_id), now)
+    change_feed(db, feed_id, {"recipe": recipe._asdict(), "etag": "", "last_modified": "", "body_hash": ""})
+    return feed_id
+
+
+def _made_own(db: Connection, user_id: int, subscription_id: int, feed: PollState, now: datetime) -> int:
     feed_id = feed.id
-    if feed.owner_id != user_id:
-        if not access:
-            return feed_id
-        if has_other_followers(db, feed_id, user_id):
-            feed_id = feed_at(db, feed.url, user_id, now)
-            inherit_sightings(db, feed.id, feed_id)
-            update_subscription(db, subscription_id, feed_id=feed_id)
-    change_feed(db, feed_id, {"owner_id": user_id, "access": dict(access) if access else None})
-    change_feed(db, feed_id, {"allow_private": feed.allow_private, "next_poll_at": now})
+    if feed.owner_id != user_id and has_other_followers(db, feed_id, user_id):
+        feed_id = feed_at(db, feed.url, user_id, now)
+        inherit_sightings(db, feed.id, feed_id)
+        update_subscription(db, subscription_id, feed_id=feed_id)
+    change_feed(db, feed_id, {"owner_id": user_id, "allow_private": feed.allow_private, "next_poll_at": now})
     return feed_id

@@ -52,6 +52,8 @@ def mend_address(
     with database.write() as db:
         # An administrator's trust was given for the address typed, not for where its page leads.
         change_address(db, replace(user, is_admin=private), subscription_id, url, now)
+        if old.recipe and not problem:  # the site has a feed now
+            change_feed(db, feed_of(db, user.id, subscription_id).id, {"recipe": None})
     return problem
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from aggregator.library.access import set_access
+from aggregator.library.access import set_access, set_recipe
 from aggregator.polling.arrivals import hand_out
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.feeds import feed_at, feed_to_join
@@ -17,6 +17,7 @@ from aggregator.store.feeds.subscribing import (
     update_subscription,
 )
 from aggregator.store.items.arrivals import missed_items
+from aggregator.values.recipes import Recipe
 
 # How many of a stored feed's items a new subscriber starts with.
 BACKLOG = 100
@@ -38,20 +39,21 @@ def subscribe(
     folder: str = "",
     allow_private: bool = False,
     access: Mapping[str, object] | None = None,
+    recipe: Recipe | None = None,
     paused: bool = False,
 ) -> Subscribed:
     """Follow a feed. Following it again keeps its title and folder, and does not pause it.
 
-    A feed with `access` (credentials, headers, a proxy) is fetched and stored for this user alone.
+    A feed with `access` (credentials, headers, a proxy) or a `recipe` is this user's alone.
     """
     known = subscription_at(db, user_id, url)
     if known:
         feed_id = known.feed_id
-    elif access:
+    elif access or recipe:
         feed_id = feed_at(db, url, user_id, now)
     else:
         feed_id = feed_to_join(db, url, user_id, now, allow_private=allow_private)
-    if allow_private:
+    if allow_private and not recipe:
         change_feed(db, feed_id, {"allow_private": True})
     if known and not known.removed:
         subscription_id = known.id
@@ -69,6 +71,10 @@ def subscribe(
             hand_out_backlog(db, user_id, subscription_id, feed_id, now)
     if access:
         feed_id = set_access(db, user_id, subscription_id, access, now)
+    if recipe:
+        feed_id = set_recipe(db, user_id, subscription_id, recipe, now)
+        if allow_private:  # only now, when no other user follows the feed
+            change_feed(db, feed_id, {"allow_private": True})
     return Subscribed(subscription_id, feed_id, is_new=not known or known.removed)
 
 

@@ -19,15 +19,18 @@ from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.engine.short_writes import in_short_writes
 from aggregator.store.feeds.holds import is_held
-from aggregator.store.feeds.polling import poll_states
+from aggregator.store.feeds.polling import change_feed, poll_states
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
+from aggregator.values.recipes import Recipe
 
 if TYPE_CHECKING:
     from aggregator.feeds.discovery import FeedLink
+    from aggregator.feeds.scraping.freshrss import as_settings
     from aggregator.fetch.access import check_access
     from aggregator.fetch.client import Fetcher, fetcher_for
     from aggregator.library.find_feeds import find_feed
 else:  # the server at rest does without httpx and lxml
+    as_settings = lazy("aggregator.feeds.scraping.freshrss:as_settings")
     check_access = lazy("aggregator.fetch.access:check_access")
     fetcher_for = lazy("aggregator.fetch.client:fetcher_for")
     find_feed = lazy("aggregator.library.find_feeds:find_feed")
@@ -106,6 +109,7 @@ def add_feed(
         )
         feed = poll_states(db, [subscription.feed_id])[subscription.feed_id]
         if found.parsed:
+            change_feed(db, feed.id, {"recipe": None})  # in case it was once followed as a page
             record_success(db, settings, feed, replace(reply, moved_to=""), found.parsed, now)
         else:
             record_failure(db, settings, feed, reply.problem, reply, now)
@@ -129,7 +133,13 @@ def import_feeds(database: Database, user: User, data: bytes, now: datetime) -> 
 
 
 def export_feeds(db: Connection, user_id: int) -> str:
+    followed = list_subscriptions(db, user_id)
+    recipes = {
+        feed.id: as_settings(Recipe(**feed.recipe))
+        for feed in poll_states(db, (each.feed_id for each in followed)).values()
+        if feed.recipe
+    }
     return write_opml(
-        ListedFeed(each.url, each.title, each.folder or "", each.site_url)
-        for each in list_subscriptions(db, user_id)
+        ListedFeed(each.url, each.title, each.folder or "", each.site_url, recipes.get(each.feed_id, {}))
+        for each in followed
     )

@@ -35,7 +35,7 @@ def store_older_items(database: Database, polled: Polled, now: datetime, stop: E
 
     def store(db: Connection, piece: Sequence[tuple[FeedItem, Sighting]]) -> int:
         current = poll_states(db, [feed.id]).get(feed.id)
-        if current is None or (current.url, current.access) != (feed.url, feed.access):
+        if current is None or not current.is_read_like(feed):
             return 0
         add_new(db, feed.id, piece, now)
         return len(piece)

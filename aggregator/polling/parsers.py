@@ -7,6 +7,7 @@ from aggregator.feeds.document import ParsedFeed
 from aggregator.polling.parse_worker import parse_or_explain
 from aggregator.processes.pool import Pool
 from aggregator.processes.starting import usable_cores
+from aggregator.values.recipes import Recipe
 
 IN_PROCESS_BYTES = 1_000_000  # parsing this much costs about what starting a process does
 _MAX_PROCESSES = 4
@@ -30,6 +31,9 @@ class Parsers(Pool[ParsedFeed | FeedError]):
         parsing = Parsing()
         parsing.set_result(parse_or_explain(body, url, content_type))
         return parsing
+
+    def scrape(self, body: bytes, url: str, content_type: str, recipe: Recipe) -> Parsing:
+        return self.call(body, url, content_type, recipe)
 
 
 def _failure(error: OSError | None) -> FeedError:

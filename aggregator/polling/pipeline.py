@@ -12,11 +12,12 @@ from aggregator.errors import BusyError, FeedError, FetchError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.fetch.client import Fetcher
 from aggregator.fetch.downloads import Downloads
-from aggregator.fetch.messages import FEED_TYPES, Access, Reply, Request
+from aggregator.fetch.messages import FEED_TYPES, PAGE_TYPES, Access, Reply, Request
 from aggregator.polling.parsers import Parsers, Parsing
 from aggregator.polling.record import body_hash
 from aggregator.polling.validators import validators_to_send
 from aggregator.store.feeds.polling import PollState
+from aggregator.values.recipes import Recipe
 
 # Enough to keep the parsers busy during a write, and few enough to bound the memory.
 _MAX_PARSING = 32
@@ -55,7 +56,7 @@ class Pipeline:
         request = Request(
             feed.url,
             allow_private=feed.allow_private,
-            accept=FEED_TYPES,
+            accept=PAGE_TYPES if feed.recipe else FEED_TYPES,
             etag=etag,
             last_modified=last_modified,
             access=Access(**feed.access or {}),
@@ -96,7 +97,10 @@ class Pipeline:
             return Polled(feed, reply, error=str(error))
         if body_hash(reply.body) == feed.body_hash:
             return Polled(feed, reply)
-        parsing = self._parsers.parse(*reply.feed_document)
+        if feed.recipe:
+            parsing = self._parsers.scrape(*reply.document, Recipe(**feed.recipe))
+        else:
+            parsing = self._parsers.parse(*reply.feed_document)
         self._parsing[parsing] = feed, reply
         return None
 

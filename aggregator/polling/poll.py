@@ -144,7 +144,7 @@ def _write(database: Database, settings: Settings, batch: Sequence["Polled"], no
         current = poll_states(db, (polled.feed.id for polled in batch))
         for polled in batch:
             feed = current.get(polled.feed.id)
-            if feed is None or (feed.url, feed.access) != (polled.feed.url, polled.feed.access):
+            if feed is None or not feed.is_read_like(polled.feed):
                 continue  # removed or changed while it was being fetched
             if polled.reply and not polled.error:
                 added += record_success(db, settings, feed, polled.reply, polled.parsed, now)

@@ -42,7 +42,8 @@ def record_success(
 
     `parsed` is None when the feed has not changed.
     """
-    moved_to = reply.moved_to if len(reply.moved_to) <= _MAX_ADDRESS_LENGTH else ""
+    # A site that drops a page often sends it to the home page for good, which is no new address for a list.
+    moved_to = reply.moved_to if len(reply.moved_to) <= _MAX_ADDRESS_LENGTH and not feed.recipe else ""
     already_there = poll_state_at(db, moved_to, feed.owner_id) if moved_to else None
     if already_there and already_there.id != feed.id and parsed:
         return _merge(db, settings, feed, already_there, reply, parsed, now)

@@ -55,6 +55,7 @@ def adopt_feed(db: Connection, user: User, feed: ListedFeed, now: datetime, *, h
         folder=feed.folder,
         allow_private=may_fetch_private(user),
         access=stored_access(with_credentials_of(feed.url, _access(wanted))),
+        recipe=wanted.recipe,
         paused=hold or wanted.paused,
     )
     if wanted.full_text or wanted.preferred:

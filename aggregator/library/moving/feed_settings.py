@@ -1,12 +1,22 @@
 """What the settings of a feed in Miniflux or FreshRSS mean here. They go by their names in OPML."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+from aggregator.errors import InputError
+from aggregator.lazy import lazy
 from aggregator.library.moving import filters
 from aggregator.library.moving.filters import Filters
 from aggregator.search.rules import Rule
+from aggregator.values.recipes import Recipe
 from aggregator.values.selectors import NO_SELECTORS, Selectors
+
+if TYPE_CHECKING:
+    from aggregator.feeds.scraping.freshrss import read_recipe
+else:  # the server at rest does without lxml
+    read_recipe = lazy("aggregator.feeds.scraping.freshrss:read_recipe")
 
 _FILTERS: dict[str, tuple[str, Callable[[str], Filters]]] = {
     "miniflux:blockfilterentryrules": ("block filter", filters.miniflux_block_filters),
@@ -52,6 +62,7 @@ class FeedSettings:
     full_text: bool = False
     selectors: Selectors = NO_SELECTORS
     preferred: bool = False
+    recipe: Recipe | None = None
     username: str = field(default="", repr=False)
     password: str = field(default="", repr=False)
     headers: dict[str, str] = field(default_factory=dict, repr=False)
@@ -111,9 +122,12 @@ def _take_filters(left: dict[str, str], found: FeedSettings) -> None:
 
 
 def _take_scraping(left: dict[str, str], found: FeedSettings) -> None:
-    """Its address gives a page or JSON, so polling it as a feed would only fail."""
+    """A feed made from JSON or XML, or with a path that does not work here, would only fail if polled."""
     paths = {name: left.pop(name) for name in list(left) if name.startswith(("frss:xpath", "frss:json"))}
-    if paths:
+    if "frss:xpathitem" in paths and "frss:xpathofxml" not in paths:
+        with suppress(InputError):
+            found.recipe = read_recipe(paths)
+    if paths and not found.recipe:
         found.paused = True
         items = paths.get("frss:xpathitem") or paths.get("frss:jsonitem", "")
         found.left_out.append(f"making a feed from the page with “{items[:_QUOTED_LENGTH]}”, so it is paused")

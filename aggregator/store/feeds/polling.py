@@ -36,6 +36,10 @@ class PollState(NamedTuple):
     read_whole_at: datetime | None
     etag_lies: bool
     last_modified_lies: bool
+    recipe: Mapping[str, str] | None = None
+
+    def is_read_like(self, other: "PollState") -> bool:
+        return (self.url, self.access, self.recipe) == (other.url, other.access, other.recipe)
 
     def __repr__(self) -> str:
         return f"PollState(id={self.id})"  # the rest may be secret
@@ -45,6 +49,7 @@ class FeedChanges(TypedDict, total=False):
     url: str
     owner_id: int
     access: Mapping[str, Any] | None
+    recipe: Mapping[str, str] | None
     allow_private: bool
     is_private: bool
     title: str

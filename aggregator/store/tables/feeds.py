@@ -12,6 +12,7 @@ feeds = Table(
     # What one user's credentials fetch is theirs alone; any other feed is SHARED.
     Column("owner_id", Id, nullable=False, default=SHARED),
     Column("access", JSON(none_as_null=True)),
+    Column("recipe", JSON(none_as_null=True)),  # of a page that is read as a feed, which has an owner
     Column("allow_private", Boolean, nullable=False, default=False),
     # Last served from a private address. Only then may its links and images be private too.
     Column("is_private", Boolean, nullable=False, default=False),

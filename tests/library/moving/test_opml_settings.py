@@ -81,7 +81,9 @@ def test_a_filter_hides_what_it_hid_there_or_is_listed(
         ("frss", {"ttl": "3600", "priority": "main"}, set(), "without refreshing every 3600 seconds."),
         ("frss", {"cssFullContent": "p["}, {"full_text"}, "“p[” is not a CSS selector"),
         ("frss", {"cssContentFilter": ".ad"}, set(), "removing “.ad”"),
-        ("frss", {"xPathItem": "//li", "xPathItemTitle": "a"}, {"paused"}, "“//li”, so it is paused"),
+        ("frss", {"xPathItem": "//li", "xPathItemTitle": "a"}, set(), ""),
+        ("frss", {"xPathItem": "//li["}, {"paused"}, "“//li[”, so it is paused"),
+        ("frss", {"jsonItem": "data"}, {"paused"}, "“data”, so it is paused"),
     ],
 )
 def test_a_setting_is_carried_over_or_listed(database, make, prefix, written, wanted, note):

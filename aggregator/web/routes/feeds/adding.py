@@ -48,7 +48,14 @@ def add(
         )
     except (InputError, FetchError, FeedError) as error:
         return render(
-            request, "feeds/add.html", 400, form=form, site_url=site_url, choices=(), error=str(error)
+            request,
+            "feeds/add.html",
+            400,
+            form=form,
+            site_url=site_url,
+            choices=(),
+            error=str(error),
+            has_no_feed=isinstance(error, FeedError),
         )
     if isinstance(found, Choice):
         return render(request, "feeds/add.html", form=form, site_url=site_url, choices=found.feeds, error="")

@@ -29,7 +29,14 @@ def edit_page(request: Request, user: Reader, database: AppDatabase, subscriptio
         feed = get_subscription(db, user.id, subscription_id)
         state = feed_of(db, user.id, subscription_id)
     access = Access(**state.access or {})
-    return render(request, "feeds/edit.html", feed=feed, access=access, allow_private=state.allow_private)
+    return render(
+        request,
+        "feeds/edit.html",
+        feed=feed,
+        access=access,
+        allow_private=state.allow_private,
+        is_page=bool(state.recipe),
+    )
 
 
 @router.post("/edit")
