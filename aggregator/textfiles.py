@@ -18,15 +18,17 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""")
 _SAID_OF_ANYTHING = ("utf-8", "cp1252")  # by servers and templates; on the web Latin-1 means the second
 
 
-def read_file(path: Path, max_megabytes: int) -> bytes:
+def read_file(path: Path | None, max_megabytes: int) -> bytes:
+    """None is standard input."""
+    name = path or "standard input"
     limit = max_megabytes * 2**20
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if path else open(0, "rb", closefd=False) as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {max_megabytes} MB.")
+        raise InputError(f"{name} is larger than the limit of {max_megabytes} MB.")
     return data
 
 

@@ -49,8 +49,9 @@ class Worker:
     def run(self, stop: Event) -> None:
         """Work until `stop` is set and the running jobs have returned."""
         install_queue(self._database)
-        with self._threads:
-            asyncio.run(self._run(stop))
+        # psycopg cannot use the loop that Windows has by default.
+        with self._threads, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._run(stop))
 
     async def _run(self, stop: Event) -> None:
         asyncio.get_running_loop().set_exception_handler(self._note_stray_error)

@@ -4,11 +4,11 @@ Apprise makes its own connections, so it runs here, under a `ConnectionGuard`. I
 secrets, so none of it is passed on.
 """
 
+import faulthandler
 import json
 import logging
 import os
 import re
-import signal
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -105,7 +105,7 @@ def _why_not(name: str, log: Iterable[str], guard: ConnectionGuard) -> str:
 
 
 def _main() -> None:
-    signal.alarm(_LIFETIME_SECONDS)
+    faulthandler.dump_traceback_later(_LIFETIME_SECONDS, exit=True)
     answers, sys.stdout = sys.stdout, sys.stderr
     logging.getLogger().addHandler(logging.NullHandler())
     order = json.load(sys.stdin)

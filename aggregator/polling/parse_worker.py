@@ -1,15 +1,12 @@
 """Parsing one reply, and a child process that does it for each reply on its standard input."""
 
 import logging
-import os
-import resource
-import signal
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.lazy import lazy
+from aggregator.processes.limits import ended_after, limit_memory, lower_priority
 from aggregator.processes.pool import answer_calls
 from aggregator.values.recipes import Recipe
 
@@ -42,19 +39,16 @@ def parse_or_explain(
 
 
 def serve() -> None:
-    os.nice(5)  # pages come first
-    with suppress(ValueError, OSError):  # the limit may be lower already, or not supported
-        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    lower_priority()
+    limit_memory(MAX_MEMORY_BYTES)
     answer_calls(_parse_in_limited_time)
 
 
 def _parse_in_limited_time(
     body: bytes, url: str, content_type: str, recipe: Recipe | None = None
 ) -> ParsedFeed | FeedError:
-    seconds = MAX_CPU_SECONDS_FOR_A_PAGE if recipe else MAX_CPU_SECONDS
-    signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
-    return parse_or_explain(body, url, content_type, recipe)
+    with ended_after(MAX_CPU_SECONDS_FOR_A_PAGE if recipe else MAX_CPU_SECONDS):
+        return parse_or_explain(body, url, content_type, recipe)
 
 
 if __name__ == "__main__":

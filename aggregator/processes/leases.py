@@ -4,7 +4,6 @@ A lease is a row that its holder keeps renewing. A holder also locks a file in t
 system drops that lock when the process dies, so others on its machine need not wait for the expiry.
 """
 
-import fcntl
 import secrets
 import threading
 from collections.abc import Iterable, Iterator
@@ -12,10 +11,11 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import IO, Self
+from typing import Self
 
 from aggregator.clock import CLOCK_SLACK, utc_now
 from aggregator.errors import StorageError
+from aggregator.lock_files import LockedFile
 from aggregator.settings import Settings
 from aggregator.store.engine import leases
 from aggregator.store.engine.database import Connection, Database
@@ -33,7 +33,7 @@ class Holder:
         self._database = database
         self._folder = settings.data_dir / "locks"
         self._id = secrets.token_hex(8)
-        self._lock_file: IO[bytes] | None = None
+        self._lock_file: LockedFile | None = None
         self._ended = threading.Event()
         self._renewer = threading.Thread(target=self._keep_renewing, name="leases", daemon=True)
 
@@ -51,8 +51,7 @@ class Holder:
                     self.release(db, self.held)
         finally:
             if self._lock_file:
-                (self._folder / self._id).unlink(missing_ok=True)
-                self._lock_file.close()
+                self._lock_file.release()
 
     def claim(self, db: Connection, names: Iterable[str], most: int | None = None) -> list[str]:
         """Take those of the names that are free, in the caller's write transaction."""
@@ -77,8 +76,7 @@ class Holder:
         if self._lock_file is None:
             try:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._lock_file = (self._folder / self._id).open("wb")
-                fcntl.flock(self._lock_file, fcntl.LOCK_EX)
+                self._lock_file = LockedFile(self._folder / self._id)
             except OSError as error:
                 raise StorageError(f"Cannot make a lock in {self._folder}: {error.strerror}.") from error
 
@@ -97,9 +95,7 @@ class Holder:
 
 def _remove_if_unlocked(path: Path) -> bool:
     try:
-        with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        path.unlink(missing_ok=True)
+        LockedFile(path).release()
     except OSError:
         return False
     return True

@@ -4,16 +4,14 @@ ProcessPoolExecutor would not do: one crash fails all its tasks, and its childre
 """
 
 import pickle
-import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, Generic, Self, TypeVar
 
-from aggregator.processes.starting import collect_garbage_rarely, start_module
+from aggregator.processes.starting import collect_garbage_rarely, start_module, take_pipes
 
 Result = TypeVar("Result")
 
@@ -75,11 +73,10 @@ class Pool(Generic[Result]):
 def answer_calls(function: Callable[..., object]) -> None:
     """A child's life. It lasts until standard input closes, so it ends with its parent however that dies."""
     collect_garbage_rarely()
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    results, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not corrupt the results
-    with suppress(EOFError):
+    calls, results = take_pipes()
+    with suppress(EOFError, OSError), results:  # the parent has ended
         while True:
-            _send(function(*_receive(sys.stdin.buffer)), results)
+            _send(function(*_receive(calls)), results)
 
 
 def _send(value: object, pipe: IO[bytes]) -> None:

@@ -91,7 +91,7 @@ def import_(
     user: UserOption = None,
 ) -> None:
     """Subscribe to every feed in a list. Makes no request."""
-    data = read_file(Path("/dev/stdin") if str(file) == "-" else file, MAX_LIST_MEGABYTES)
+    data = read_file(None if str(file) == "-" else file, MAX_LIST_MEGABYTES)
     call = invocation(context)
     reader = replace(call.user(user), is_admin=True)
     imported = import_feeds(call.database, reader, data, utc_now())

@@ -15,11 +15,12 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from aggregator.errors import InputError, StorageError
 from aggregator.settings import Settings
-from aggregator.store.engine.shared_locks import LockConnection, LockFile, SharedLocks
+from aggregator.store.engine.shared_locks import LockConnection, LockFolder, SharedLocks
 
 __all__ = ["Connection", "Database", "sqlite_path"]
 
 BUSY_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
 _BUSY = "The database is busy. Try again in a moment."
 # A writer that falls silent, as when its host freezes, loses its turn before the others give up.
 _SILENT_WRITER_SECONDS = 45
@@ -41,7 +42,7 @@ class Database:
             (_sqlite_engine(self.path), str(self.path)) if self.path else _postgresql_engine(address)
         )
         self.locks = SharedLocks(
-            LockFile(self.path.with_name("hosts.lock")) if self.path else LockConnection(self.engine)
+            LockFolder(self.path.with_name("host-locks")) if self.path else LockConnection(self.engine)
         )
         # SQLite's busy handler sleeps and retries; a lock wakes this process's writers at once.
         self._write_turn = threading.Lock()
@@ -133,6 +134,12 @@ def _begin_sqlite_write(db: Connection) -> None:
 
 
 def _sqlite_engine(path: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StorageError(
+            f"Aggregator needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Install it with a Python that brings its own, as "
+            "`uv tool install --managed-python .` does, or set database_url to use PostgreSQL."
+        )
     try:
         # It holds feed credentials and what its users read.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,8 +4,6 @@ Unlike a lease, one costs no write and waits for no writer, and it ends with its
 politeness, so a lock that cannot be asked for counts as granted.
 """
 
-import fcntl
-import os
 import threading
 import time
 from contextlib import suppress
@@ -15,13 +13,15 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from aggregator.lock_files import LockedFile
+
 # PostgreSQL ends a connection that is silent for this long, so a frozen process loses its locks.
 _SILENCE_SECONDS = 60
 _MOST_SECONDS_TO_CLOSE = 0.6  # covers the usual gap between requests
 
 
 class SharedLocks:
-    def __init__(self, keeper: "LockFile | LockConnection") -> None:
+    def __init__(self, keeper: "LockFolder | LockConnection") -> None:
         self._keeper = keeper
         self._turn = threading.Lock()
         self._held: set[str] = set()  # the keeper would grant them to this process again
@@ -60,31 +60,28 @@ def _key(name: str) -> int:
     return int.from_bytes(blake2b(name.encode(), digest_size=7).digest())
 
 
-class LockFile:
-    """For one machine: each lock is a byte far past the end of an empty file."""
+class LockFolder:
+    """For one machine: each lock is a file."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._file: int | None = None
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[int, LockedFile] = {}
 
     def try_lock(self, key: int) -> bool:
         try:
-            if self._file is None:
-                self._file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
-            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, key)
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            self._files[key] = LockedFile(self._folder / f"{key:x}")
         except OSError as error:
-            return self._file is None or not isinstance(error, BlockingIOError | PermissionError)
+            return not isinstance(error, BlockingIOError)
         return True
 
     def unlock(self, key: int) -> None:
-        if self._file is not None:
-            with suppress(OSError):
-                fcntl.lockf(self._file, fcntl.LOCK_UN, 1, key)
+        if file := self._files.pop(key, None):
+            file.release()
 
     def close(self) -> None:
-        if self._file is not None:
-            os.close(self._file)
-            self._file = None
+        for key in list(self._files):
+            self.unlock(key)
 
 
 class LockConnection:
