@@ -1,5 +1,6 @@
 """Settings from the TOML file, overridden by `AGGREGATOR_*` variables."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -16,6 +17,10 @@ from aggregator.textfiles import decode_text, read_file
 PREFIX = "AGGREGATOR_"
 FILE_VARIABLE = f"{PREFIX}CONFIG"
 _PASTED = set("“”‘’\u00a0")
+# What Kubernetes tells every container of a Service whose name begins with "aggregator".
+_SERVICE_LINK = re.compile(
+    r"\w*_(SERVICE_(HOST|PORT\w*)=|PORT_\d+_(TCP|UDP|SCTP)\w*=|PORT=(tcp|udp|sctp)://)"
+)
 
 
 def setting_names() -> list[str]:
@@ -84,6 +89,8 @@ def _apply_variables(values: dict[str, Any], environment: Mapping[str, str]) -> 
     applied = {}
     for variable, value in environment.items():
         if not variable.startswith(PREFIX) or variable == FILE_VARIABLE:
+            continue
+        if _SERVICE_LINK.match(f"{variable}={value}"):
             continue
         name = known.get(variable.upper().replace("__", "_"))
         if name is None:

@@ -42,6 +42,22 @@ def test_a_variable_overrides_the_file(load, variable):
     assert (server.host, server.port) == ("::1", 2)
 
 
+@pytest.mark.parametrize("service", ["AGGREGATOR", "AGGREGATOR_DB", "AGGREGATOR_SERVER"])
+def test_the_variables_of_a_kubernetes_service_are_not_settings(load, service):
+    injected = {
+        "SERVICE_HOST": "192.0.2.7",
+        "SERVICE_PORT": "80",
+        "SERVICE_PORT_HTTP": "80",
+        "PORT": "tcp://192.0.2.7:80",
+        "PORT_80_TCP": "tcp://192.0.2.7:80",
+        "PORT_80_TCP_PROTO": "tcp",
+        "PORT_80_TCP_PORT": "80",
+        "PORT_80_TCP_ADDR": "192.0.2.7",
+    }
+
+    assert load(**{f"{service}_{name}": value for name, value in injected.items()}) == load()
+
+
 def test_a_variable_gives_a_list_with_commas(load):
     proxies = load(AGGREGATOR_SERVER_TRUSTED_PROXIES="127.0.0.1, ::1").server.trusted_proxies
 
@@ -74,6 +90,7 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
         ("[server]\nport =\u00a01", {}, "no-break spaces"),
         ("[server\n", {}, "line 1"),
         ("a = " + "[" * 5000, {}, "nested too deeply"),
+        ("", {"AGGREGATOR_PORT": "9000"}, "AGGREGATOR_PORT is not a setting"),
         ("", {"AGGREGATOR_SERVER_PROT": "1"}, "did you mean AGGREGATOR_SERVER_PORT?"),
         (
             "",
