@@ -14,9 +14,8 @@ from aggregator.values.topics import Member
 # For pairs of clusters, the share of the pairs of items across them that are of one affair.
 Judge = Callable[[Clusters, Ints, Ints], Floats]
 
-# The larger a topic, the more a wrong story widens it towards a broad theme.
-_FOUNDING, _JOINING = 0.55, 0.6
-_ESTABLISHED = 20  # items
+# A merge must be surer the more pairs of items it joins: one that is wrong can bury a big affair in another.
+_PAIRS, _NEEDED = (1, 1000), (0.58, 0.72)
 _LEAVING = 0.05  # far lower, so that what was shown together seldom parts
 _DOUBTFUL = 0.2  # a more central story is not asked to leave
 _ROUNDS = 8
@@ -79,7 +78,7 @@ def _merge(vectors: Vectors, topics: Ints, changed: Bools, judge: Judge, apart: 
         if not len(first):
             break
         shares = judge(clusters, first, second)
-        needed = np.interp(np.log(clusters.sizes[second]), [0, np.log(_ESTABLISHED)], [_FOUNDING, _JOINING])
+        needed = np.interp(np.log(clusters.sizes[first] * clusters.sizes[second]), np.log(_PAIRS), _NEEDED)
         best = np.argsort(-shares, kind="stable")
         best = best[shares[best] >= needed[best]]
         into: dict[int, int] = {}

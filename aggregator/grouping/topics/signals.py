@@ -7,8 +7,8 @@ from aggregator.grouping.topics.clusters import Clusters
 
 _PAIRS_AT_ONCE = 512  # each takes a few rows as long as the window
 _MINOR = 0.15  # of a cluster's unit vector
-# Beyond these, nothing was fitted.
-_LARGEST, _MOST_HOURS, _FULL_WINDOW = 200, 48, 1000
+# Beyond these, too little was fitted.
+_LARGEST, _MOST_HOURS, _WINDOWS, _FEWEST_TERMS = 200, 48, (100, 1000), 8
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
@@ -99,7 +99,7 @@ class _Pairs:
         sources = self.clusters.shares(self.vectors.sources, self.involved)
         languages = self.clusters.shares(self.vectors.languages, self.involved)
         return {
-            "window": np.full(len(apart), np.log(min(self.vectors.size, _FULL_WINDOW))),
+            "window": np.full(len(apart), np.log(np.clip(self.vectors.size, *_WINDOWS))),
             "days_apart": np.log1p(apart / 24),
             "same_source": np.vecdot(sources[self.ours], sources[self.theirs]),
             "other_language": np.vecdot(
@@ -115,7 +115,7 @@ class _Pairs:
         of_terms = {"narrowness": shares, "rare": vectors.rare[self.sums.indices]}
         of_terms["topical"] = vectors.topical[self.sums.indices]
         of_items = {
-            "length": np.log1p(vectors.lengths),
+            "length": np.log1p(np.maximum(vectors.lengths, _FEWEST_TERMS)),
             "carried": vectors.story_sizes > 1,
             "coverage": np.log(np.minimum(vectors.story_sizes, 30)),
             "stories": 1 / vectors.story_sizes,
