@@ -27,11 +27,12 @@ def test_moving_in_on_the_page(site, open_page):
     assert "Old quay" in page.inner_text("main")
 
 
-def test_the_command_reports_a_break_and_goes_on(cli):
+def test_the_command_reports_what_came_and_what_broke(database, cli):
     with Miniflux() as other:
         fill(other)
-        other.breaks_after = 0
-        command = ("move-in", "miniflux", other.base, "--username", NAME)
-        assert "HTTP 502" in cli(*command, input=PASSWORD, status=1).stderr
-        other.breaks_after = None
-        assert "Items: 2, with 1 unread and 1 starred." in cli(*command, input=f"{PASSWORD}\n").stdout
+        other.feed("https://times.example.org/feed", "Times")
+        other.breaks_after = 1
+        done = cli("move-in", "miniflux", other.base, "--username", NAME, input=f"{PASSWORD}\n", status=1)
+
+    assert "Feeds: 1 of 2.\nItems: 2, with 1 unread and 1 starred." in done.stdout
+    assert "“Times” could not be read" in done.stderr and "HTTP 502" in done.stderr
