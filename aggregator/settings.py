@@ -110,6 +110,10 @@ class PagesSettings(Section):
     daily_budget: int = Field(default=200, ge=0)
 
 
+class DiscoverySettings(Section):
+    other_readers: bool = False
+
+
 class RetentionSettings(Section):
     days: int = Field(default=90, ge=0, le=36500)
 
@@ -135,6 +139,7 @@ class Settings(Section):
     fetch: FetchSettings = FetchSettings()
     grouping: GroupingSettings = GroupingSettings()
     pages: PagesSettings = PagesSettings()
+    discovery: DiscoverySettings = DiscoverySettings()
     retention: RetentionSettings = RetentionSettings()
     smtp: SmtpSettings = SmtpSettings()
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from aggregator.crawling.crawler import Crawler
 from aggregator.crawling.full_text import load_task
+from aggregator.discovery.readers.suggest import SharedFeed
 from aggregator.discovery.repeats import count_repeats
 from aggregator.discovery.suggest import Suggestion
 from aggregator.errors import BusyError, FeedError, FetchError, LastingFetchError
@@ -26,6 +27,18 @@ def visit_site(database: Database, crawler: Crawler, user_id: int, suggestion: S
     visit = suggestion.visit or Visit()
     if not visit.to_try:
         yield (visit := _addresses_on(crawler, home, visit.faults))
+    yield from _try_feeds(database, crawler, user_id, home, visit)
+
+
+def visit_feed(database: Database, crawler: Crawler, user_id: int, feed: SharedFeed) -> Iterator[Visit]:
+    """Other readers know the feed's address, so no home page is needed."""
+    visit = Visit(to_try=(feed.url,), faults=feed.visit.faults if feed.visit else 0)
+    return _try_feeds(database, crawler, user_id, Request(feed.url), visit)
+
+
+def _try_feeds(
+    database: Database, crawler: Crawler, user_id: int, home: Request, visit: Visit
+) -> Iterator[Visit]:
     while visit.to_try:
         url, *rest = visit.to_try
         try:

@@ -79,10 +79,15 @@ def _first_of_each(mentions: list[Mention], attribute: str) -> list[Mention]:
     return list(first.values())
 
 
+def visit_vector(visit: Visit) -> dict[str, float]:
+    vectors = Vocabulary().vectors([(item.title, item.summary) for item in visit.items])
+    return blend((vector, 1) for vector in vectors)
+
+
 def _vector(visit: Visit, mentions: list[Mention]) -> dict[str, float]:
-    vectors = Vocabulary().vectors
     if visit.items:
-        return blend((vector, 1) for vector in vectors([(item.title, item.summary) for item in visit.items]))
+        return visit_vector(visit)
+    vectors = Vocabulary().vectors
     mentions = mentions[:_MENTIONS_READ]
     links = vectors([(" ".join([each.anchor, *url_words(each.url)]), "") for each in mentions])
     titles = vectors([(each.entry.title, "") for each in mentions])

@@ -1,5 +1,6 @@
 """Who lets suggested sites be visited, and what the visits found."""
 
+from collections.abc import Set
 from datetime import datetime
 
 from pydantic import TypeAdapter
@@ -55,3 +56,10 @@ def forget_visits(db: Connection, user_id: int, before: datetime) -> None:
     )
     old = delete(site_visits).filter_by(user_id=user_id).where(site_visits.c.visited_at < before)
     db.execute(old.where(site_visits.c.site.not_in(unwanted)))
+
+
+def forget_feed_visits(db: Connection, keep: Set[str]) -> None:
+    """Every user's visits that began at a feed's address, except at those in `keep`."""
+    visited = select(site_visits.c.site).where(site_visits.c.site.contains("://")).distinct()
+    for url in set(db.scalars(visited)) - keep:
+        db.execute(delete(site_visits).filter_by(site=url))

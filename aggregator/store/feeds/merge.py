@@ -37,6 +37,7 @@ def fold_double_subscriptions(
             .filter_by(id=kept.id)
             .values({name: subscriptions.c[name] + getattr(dropped, name) for name in _COUNTS})
             .values(title=kept.title or dropped.title, folder_id=kept.folder_id or dropped.folder_id)
+            .values(private=kept.private or dropped.private)
         )
         db.execute(delete(subscriptions).filter_by(id=dropped.id))
         settle_where(db, user_id, entries.c.subscription_id == kept.id)

@@ -20,7 +20,11 @@ site_visitors = Table(
     Column("due_at", Time, nullable=False),
 )
 
+# A row is the user's consent to their feeds being suggested to other readers.
+contributors = Table("contributors", metadata, belongs_to("user_id", "users", primary_key=True))
+
 # Kept for each user, so that nobody can tell what another's items cite.
+# For a feed that other readers suggest, `site` is the feed's whole address.
 site_visits = Table(
     "site_visits",
     metadata,

@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, UniqueConstraint, func
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, UniqueConstraint, false, func
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 from aggregator.values import FeedGrouping
@@ -27,6 +27,7 @@ subscriptions = Table(
     Column("preferred", Boolean, nullable=False, default=False),
     Column("full_text", Boolean, nullable=False, default=False),
     Column("showing", Text),  # null: as its folder
+    Column("private", Boolean, nullable=False, server_default=false()),  # never suggested to others
     # Unsubscribed, and kept only for its rules and its starred or tagged entries.
     Column("removed", Boolean, nullable=False, default=False),
     Column("created_at", Time, nullable=False),

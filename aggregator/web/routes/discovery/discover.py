@@ -15,7 +15,7 @@ from aggregator.store.discovery import interests, site_visits
 from aggregator.store.discovery.interests import Kind
 from aggregator.values.interests import MAX_KEY_LENGTH, Weights, read_weight
 from aggregator.web.access.visitor import Reader
-from aggregator.web.paths import Back
+from aggregator.web.paths import Back, local_path
 from aggregator.web.rendering import redirect, refuse, render
 from aggregator.web.routes.feeds.transfer import Upload
 from aggregator.web.wording import plural
@@ -81,12 +81,13 @@ def follow(request: Request, user: Reader, database: AppDatabase, site: str) -> 
 
 
 @router.post("/discover/sites/{site}/dismiss")
-def dismiss(request: Request, user: Reader, database: AppDatabase, site: str) -> Response:
+def dismiss(request: Request, user: Reader, database: AppDatabase, site: str, back: Field = "") -> Response:
     site = weight_key("sources", site)
     with database.write() as db:
         interests.set_weights(db, user.id, Weights(sources={site: -1}))
     undo = f"{_PROFILE}/sources/remove?{urlencode({'key': site})}"
-    return redirect(request, "/discover", f"{site} is hidden, and sites like it rank lower.", undo=undo)
+    notice = f"{site} is hidden, and sites like it rank lower."
+    return redirect(request, local_path(back, "/discover"), notice, undo=undo)
 
 
 @router.get("/discover/profile")
