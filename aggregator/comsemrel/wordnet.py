@@ -88,6 +88,10 @@ class WordNet:
         """The lemmas that the word may be a form of: "dies" gives "die", and "geese" "goose"."""
         return [form for form in dict.fromkeys(self._forms(word, part)) if self._lemma_senses(form, part)]
 
+    def lemmas(self) -> Iterator[str]:
+        """Every word and phrase, in alphabetical order."""
+        return self._lemmas.starting_with("")
+
     def name(self, concept: int) -> str:
         """The concept's first synonym, with WordNet's own capitals."""
         return self._names[concept]

@@ -45,23 +45,23 @@ def add_to_graph(db: Connection, item_ids: Iterable[int]) -> None:
     citations.save_nodes(db, nodes)
 
 
-def edges_around(db: Connection, user_id: int, urls: Iterable[str]) -> set[tuple[int, int]]:
-    """The user's link graph within a few steps of these pages, small enough for any measure."""
-    edges: dict[tuple[int, int], None] = {}  # nearest first
-    item_ids: set[int] = set()
+def edges_around(db: Connection, user_id: int, urls: Iterable[str]) -> dict[tuple[int, int], int]:
+    """The user's links nearest to these pages, nearest first, each with the item that it came from."""
+    edges: dict[tuple[int, int], int] = {}
     reached = frontier = {key for url in urls if (key := address_key(url))}
     for _ in range(_STEPS_AROUND):
         telling = neighbours.telling_addresses(db, user_id, frontier)
         links = neighbours.links_touching(db, user_id, telling if edges else frontier)[:_MOST_EDGES_AROUND]
-        edges |= dict.fromkeys((link.source, link.target) for link in links)
-        item_ids |= {link.item_id for link in links}
+        edges |= {(link.source, link.target): link.item_id for link in links}
+        if len(edges) >= _MOST_EDGES_AROUND:
+            break
         frontier = {end for edge in edges for end in edge} - reached
         reached = reached | frontier
-    for page in load_item_pages(db, item_ids).values():
+    for item_id, page in load_item_pages(db, set(edges.values())).items():
         for link in chain.from_iterable(page.deeper):
             if (source := address_key(link.found_on)) and (target := address_key(link.url)):
-                edges[source, target] = None
-    return set(islice(edges, _MOST_EDGES_AROUND))
+                edges.setdefault((source, target), item_id)
+    return dict(islice(edges.items(), _MOST_EDGES_AROUND))
 
 
 def address_key(url: str) -> int | None:

@@ -57,12 +57,12 @@ def cited_sites(db: Connection, user_id: int, profile: ReaderProfile) -> dict[st
     sites = defaultdict(list)
     for mention in sorted([*direct, *_near(db, user_id, profile, direct)], key=lambda each: -each.weight):
         trust = 1 + profile.own.sources.get(site_of(mention.entry.site_url or mention.entry.feed_url), 0)
-        if trust > 0 and _may_have_feed(mention.url):
+        if trust > 0 and may_have_feed(mention.url):
             sites[site_of(mention.url)].append(mention._replace(weight=mention.weight * trust))
     return dict(sites)
 
 
-def _may_have_feed(url: str) -> bool:
+def may_have_feed(url: str) -> bool:
     site = site_of(url) if url.lower().startswith(("http://", "https://")) else ""
     return bool(site) and not _PLATFORM.fullmatch(site) and not _SHORT_LINK.fullmatch(url)
 

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -28,6 +28,7 @@ class NewsFile:
     documents: list[Document]
     stories: list[str]  # empty unless labels were asked for
     subjects: list[str]  # empty too unless every item has one
+    contents: list[str] = field(default_factory=list)  # sanitised HTML
 
 
 def read_news_file(path: Path, *, labelled: bool = False) -> NewsFile:
@@ -42,7 +43,9 @@ def read_news_file(path: Path, *, labelled: bool = False) -> NewsFile:
             own_id = _label(row, "id")
             if lines.setdefault(own_id, number) != number:
                 raise ValueError(f"the id {own_id!r} is on line {lines[own_id]} too")
-            news.documents.append(_document(len(news.ids), row))
+            content = sanitise(raw, _text(row, "url")) if (raw := _text(row, "content")) else ""
+            news.documents.append(_document(len(news.ids), row, content))
+            news.contents.append(content)
             news.ids.append(own_id)
             if labelled:
                 news.stories.append(str(_label(row, "story")))
@@ -85,16 +88,15 @@ def _text(row: dict[str, Any], key: str) -> str:
     return "" if value is None else str(value).encode(errors="replace").decode().strip()
 
 
-def _document(position: int, row: dict[str, Any]) -> Document:
+def _document(position: int, row: dict[str, Any], content: str) -> Document:
     if row.keys().isdisjoint(("title", "summary", "content")):
         raise ValueError('"title" is missing')
     # Summaries copied from feeds often keep markup that polling would have removed.
     summary = html.unescape(_TAG.sub(" ", _text(row, "summary"))).strip()
     title, url = html.unescape(_text(row, "title")), _text(row, "url")
     document = Document(position, _text(row, "source"), _time(_text(row, "published")), title, summary, url)
-    if not (content := _text(row, "content")):
+    if not content:
         return document
-    content = sanitise(content, url)
     return replace(document, text=summary or plain_text(content), links=(content_links(content),))
 
 

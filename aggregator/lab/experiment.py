@@ -73,7 +73,7 @@ def run_experiment(
         return {name: getattr(scores, name) for name in ("title", "description", "link", "item", "combined")}
 
     def trial(among: str, members: Iterable[int], score: Callable[[int, int], dict[str, float]]) -> Trial:
-        return _trial(among, *_sample(labelled, list(members), most_pairs, window), score)
+        return _trial(among, *sample_pairs(labelled, list(members), most_pairs, window), score)
 
     yield trial("all items", range(len(items)), by_text)
     if not web:
@@ -119,7 +119,7 @@ def _levels(web: Web, url: str) -> tuple[tuple[Hyperlink, ...], ...]:
     return tuple(levels)
 
 
-def _sample(
+def sample_pairs(
     labelled: Sequence[Labelled], members: list[int], most: int, window: timedelta
 ) -> tuple[list[Ends], list[Ends], list[Ends]]:
     """Pairs of one story; of two; and of two within one subject. All are close enough in time to group."""

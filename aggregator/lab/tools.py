@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from aggregator import comsemrel
 from aggregator.comsemrel import Concept, Hyperlink, Item, ItemComparison, TextComparison
-from aggregator.crawling.link_graph import address_key, edges_around
+from aggregator.crawling.link_graph import address_key
 from aggregator.errors import InputError
-from aggregator.links import measures
-from aggregator.links.graph import LinkGraph
+from aggregator.lab.pages import GraphComparison, compare_in_graph
+from aggregator.lab.taxonomy import WORD_MEASURES, WordMeasure, kinship, text_score
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import Entry
 from aggregator.stories.documents import load_documents
@@ -21,6 +21,8 @@ MAX_WORD = 100
 MAX_TEXT = 2000
 MAX_LINK_PART = 300  # characters of an address, or of an anchor
 MAX_LINKS = 20  # at each level
+
+WordScore = tuple[WordMeasure, float | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +51,6 @@ class AtDepth(NamedTuple):
     scores: ItemComparison | None  # None if no level so far has links of both items
 
 
-class GraphScore(NamedTuple):
-    measure: str
-    meaning: str
-    score: float | None  # None if either item has no link of the kind that the measure reads
-
-
 def word_concept(word: str) -> Concept:
     if not _within(word, MAX_WORD, "A word").strip():
         raise InputError("Give a word.")
@@ -78,6 +74,17 @@ def compare_words(first: str, second: str, epsilon: int) -> Enclosures:
         forward=comsemrel.enclosure(centre_a, centre_b, epsilon),
         backward=comsemrel.enclosure(centre_b, centre_a, epsilon),
     )
+
+
+def compare_in_hierarchy(first: str, second: str) -> tuple[list[WordScore], comsemrel.Neighbourhood | None]:
+    """With the concepts that gave the scores, if the words have an ancestor in common."""
+    related = kinship(word_concept(first), word_concept(second))
+    scores = [(measure, measure.score(related) if related else None) for measure in WORD_MEASURES]
+    return scores, related.drawn() if related else None
+
+
+def compare_titles_in_hierarchy(first: Item, second: Item) -> list[WordScore]:
+    return [(measure, text_score(measure, first.title, second.title)) for measure in WORD_MEASURES]
 
 
 def compare_texts(first: str, second: str, epsilon: int) -> TextComparison:
@@ -138,28 +145,12 @@ def compare_at_each_depth(first: Item, second: Item, epsilon: int, alpha: float)
     return rows
 
 
-def compare_in_graph(db: Connection, user_id: int, first: Item, second: Item) -> list[GraphScore]:
-    """Over the links of this user's items around the two, and the two's own."""
-    edges = edges_around(db, user_id, [first.url, second.url])
-    # An item without an address is still a page that links out.
-    a, b = address_key(first.url) or 1, address_key(second.url) or 2
-    for node, item in ((a, first), (b, second)):
-        edges |= {(node, key) for link in item.level(1) if (key := address_key(link.url))}
-    inward = {a, b} <= {target for _, target in edges}
-    outward = {a, b} <= {source for source, _ in edges}
-    linked = {a, b} <= {node for edge in edges for node in edge}
-    graph = LinkGraph(edges)
-    return [
-        GraphScore(name, meaning, measure(graph)[a, b] if has_links else None)
-        for name, meaning, measure, has_links in (
-            ("Co-citation", "the same pages link to both", measures.co_citation, inward),
-            ("SimRank", "alike pages link to them", measures.simrank, inward),
-            ("Coupling", "both link to the same pages", measures.coupling, outward),
-            ("Reverse SimRank", "they link to alike pages", measures.reverse_simrank, outward),
-            ("Amsler", "both have the same neighbours, either way", measures.amsler, linked),
-            ("C-Rank", "they have alike neighbours, either way", measures.c_rank, linked),
-        )
-    ]
+def compare_pages(db: Connection, user_id: int, first: str, second: str) -> GraphComparison:
+    urls = [_within(url.strip(), MAX_TEXT, "An address") for url in (first, second)]
+    urls = [url if "://" in url else f"https://{url}" for url in urls]
+    if not all(map(address_key, urls)):
+        raise InputError("Give the addresses of two pages. Home pages are not in the link graph.")
+    return compare_in_graph(db, user_id, *(Item("", url=url) for url in urls))
 
 
 def checked_epsilon(epsilon: int) -> int:

@@ -15,17 +15,17 @@ _MAX_ITERATIONS = 100
 
 def co_citation(graph: LinkGraph[Node]) -> Similarities[Node]:
     """How far the same pages link to both."""
-    return Similarities(graph.index, _jaccard(graph.links.T.tocsr()))
+    return Similarities(graph.index, _jaccard(graph, graph.links.T.tocsr()))
 
 
 def coupling(graph: LinkGraph[Node]) -> Similarities[Node]:
     """Bibliographic coupling: how far both link to the same pages."""
-    return Similarities(graph.index, _jaccard(graph.links))
+    return Similarities(graph.index, _jaccard(graph, graph.links))
 
 
 def amsler(graph: LinkGraph[Node]) -> Similarities[Node]:
     """How far both have the same neighbours, whichever way the links point."""
-    return Similarities(graph.index, _jaccard(_undirected(graph)))
+    return Similarities(graph.index, _jaccard(graph, _undirected(graph)))
 
 
 def p_rank(graph: LinkGraph[Node], inward: float = 0.5) -> Similarities[Node]:
@@ -52,9 +52,14 @@ def _undirected(graph: LinkGraph[Node]) -> csr_array:
     return graph.links.maximum(graph.links.T).tocsr()
 
 
-def _jaccard(neighbours: csr_array) -> csr_array:
+def _product(graph: LinkGraph[Node], left: csr_array, right: csr_array) -> csr_array:
+    graph.afford(np.diff(right.indptr)[left.indices].sum())
+    return left @ right
+
+
+def _jaccard(graph: LinkGraph[Node], neighbours: csr_array) -> csr_array:
     sizes = neighbours.sum(axis=1)
-    shared = (neighbours @ neighbours.T).tocoo()
+    shared = _product(graph, neighbours, neighbours.T.tocsr()).tocoo()
     shared.data /= sizes[shared.row] + sizes[shared.col] - shared.data
     return shared.tocsr()
 
@@ -69,7 +74,7 @@ def _propagate(
     for _ in range(_MAX_ITERATIONS):
         spread = csr_array(identity.shape)
         for weight, mean in means:
-            spread += DECAY * weight * (mean @ scores @ mean.T)
+            spread += DECAY * weight * _product(graph, _product(graph, mean, scores), mean.T.tocsr())
         spread.data[spread.data < _TOLERANCE] = 0
         previous, scores = scores, spread.maximum(identity)
         if abs(scores - previous).max() < _TOLERANCE:

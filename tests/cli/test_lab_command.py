@@ -3,6 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from aggregator.values import Link
+
 
 def test_words_texts_and_hyperlinks(cli):
     assert (
@@ -28,6 +30,38 @@ def test_stored_items(cli, make):
         None,
         None,
     )
+
+
+def test_words_in_the_hierarchy(cli):
+    printed = cli("lab", "words", "car", "ambulance").stdout
+    assert printed.splitlines()[1].split()[:2] == ["Path", "0.500"]
+    assert "ambulance\n└─ is a: car\n" in printed
+
+
+def test_pages(cli, make):
+    urls = "https://one.example.org/a-1", "https://two.example.org/b-2"
+    make.item(make.feed(make.user()), "Both", links=tuple(map(Link, urls)))
+    assert "Both → two.example.org/b-2" in cli("lab", "pages", *urls).stdout
+
+
+def test_the_table_scores_each_measure_on_stories_and_subjects(cli, tmp_path):
+    # Story, subject, and the page cited. Only one of the two stories with two reports shares a link.
+    reports = [("a", "x", 1), ("a", "x", 1), ("b", "x", 1), ("c", "y", 2), ("c", "y", 3)]
+    items = [
+        {"id": n, "title": "tide", "story": story, "subject": subject, "published": "2026-03-02"}
+        | {"url": f"https://example.org/a/{n}", "content": f'<a href="https://cited.example/p/{page}">it</a>'}
+        for n, (story, subject, page) in enumerate(reports)
+    ]
+    news = tmp_path / "news.jsonl"
+    news.write_text("\n".join(map(json.dumps, items)))
+
+    rows = {row["measure"]: row for row in cli.rows("lab", "table", news)}
+
+    coupling = rows["Coupling"]
+    assert [coupling[f"{kind}_pairs"] for kind in ("story", "subject", "unrelated")] == [2, 2, 6]
+    assert [coupling[f"{kind}_evidence"] for kind in ("story", "subject", "unrelated")] == [0.5, 1, 0]
+    assert [coupling[f"{kind}_auc"] for kind in ("story", "subject", "story_in_subject")] == [0.75, 1, 0.25]
+    assert (rows["Lin"]["story_auc"], rows["SimRank"]["story_evidence"]) == (0.5, 0)
 
 
 def test_the_experiment_reports_and_plots(cli, tmp_path):

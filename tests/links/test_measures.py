@@ -1,6 +1,7 @@
 import random
 from itertools import product
 
+import networkx
 import pytest
 
 from aggregator.links import measures
@@ -61,7 +62,6 @@ def test_c_rank_sees_through_a_chain_that_the_directed_measures_cannot():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_simrank_and_its_variants_agree_with_networkx(seed):
-    networkx = pytest.importorskip("networkx")
     edges = random.Random(seed).sample([(a, b) for a, b in product(range(14), repeat=2) if a != b], 30)
     peer = networkx.DiGraph(edges)
     for measure, graph in (

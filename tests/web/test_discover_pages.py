@@ -80,6 +80,7 @@ def test_pages_are_accessible_and_fit_a_phone(site, sky, make, open_page):
         "/lab",
         "/lab/enclosure",
         "/lab/links",
+        "/lab/pages",
         f"/lab/items?first={first}&second={second}",
         "/lab/typed",
         "/discover",

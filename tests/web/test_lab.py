@@ -6,7 +6,8 @@ from lxml import html
 from aggregator.comsemrel import Edge, Neighbourhood, Relation, concept_of, neighbourhood
 from aggregator.crawling.link_graph import update_link_graph
 from aggregator.values import Link
-from aggregator.web.concept_graph import draw
+from aggregator.web.drawing.concepts import draw
+from aggregator.web.drawing.pages import draw_pages
 
 EGYPT = {
     "first": "Egypt Elections: Second Round of Parliamentary Vote",
@@ -21,6 +22,13 @@ def parsed(reply):
 
 def scores(reply):
     return {card[0].text: card[1].text for card in parsed(reply).find_class("score")}
+
+
+def drawn(reply):
+    return [
+        {node.findtext("text") for node in each.find_class("concept")}
+        for each in parsed(reply).find_class("graph")
+    ]
 
 
 def rows(reply):
@@ -48,7 +56,15 @@ def test_the_lab_gives_the_reference_values(site):
 def test_enclosure_is_given_both_ways(site):
     # N(Arab) is {Arab, Semite, Arabian Peninsula}, and N(Semite) is {Semite, White}.
     found = scores(site.client().get("/lab/enclosure?first=Arab&second=Semite"))
-    assert found == {"ES(Arab, Semite)": "0.500", "ES(Semite, Arab)": "0.333"}
+    assert (found["ES(Arab, Semite)"], found["ES(Semite, Arab)"]) == ("0.500", "0.333")
+
+
+def test_two_words_are_scored_and_drawn_in_the_hierarchy(site):
+    client = site.client()
+    reply = client.get("/lab/enclosure?first=dog&second=cat")
+    assert (scores(reply)["Path"], scores(reply)["Leacock-Chodorow"]) == ("0.200", "2.028")
+    assert drawn(reply) == [{"dog", "canine", "carnivore", "feline", "cat"}]
+    assert "no ancestor in common" in client.get("/lab/enclosure?first=dog&second=blorf").text
 
 
 def test_alpha_shares_a_hyperlinks_score_between_address_and_anchor(site):
@@ -94,6 +110,53 @@ def test_link_measures_read_only_the_users_own_items(site, make, database):
     assert client.get("/lab/items", params={"first": first, "second": foreign}).status_code == 404
 
 
+def test_two_pages_get_every_measure_and_the_links_behind_it(site, make, database):
+    a, b = Link("https://one.example.org/a-1", "tide"), Link("https://two.example.org/b-2", "moon")
+    content = f'<p>See <a href="{a.url}">tide</a>. Then the <a href="{b.url}">moon</a>.</p>'
+    make.item(make.feed(site.user), "Both <b>", content=content, links=(a, b))
+    make.item(make.feed(make.user()), "Foreign", content=content, links=(a, b))
+    update_link_graph(database)
+
+    reply = site.client(site.user).get("/lab/pages", params={"first": a.url, "second": "two.example.org/b-2"})
+
+    # The citer's rank is 1 / 3.85, and it passes half to each.
+    assert scores(reply) == {
+        **dict.fromkeys(("Co-citation", "MatchSim", "Amsler", "PageRank", "HITS"), "1.000"),
+        **dict.fromkeys(("Coupling", "Reverse SimRank"), "no evidence"),
+        "SimRank": "0.800",
+        "C-Rank": "0.800",
+        "P-Rank": "0.400",
+        "Companion": "0.500",
+        "PageSim": "0.130",
+        "Link proximity": "0.500",
+    }
+    assert drawn(reply) == [{"Both <b>", "one.example.org/a-1", "two.example.org/b-2"}]
+
+
+def test_a_measure_that_refuses_leaves_the_others(site, make, database):
+    feed, a, b = (
+        make.feed(site.user),
+        Link("https://one.example.org/a-1"),
+        Link("https://two.example.org/b-2"),
+    )
+    for _ in range(75):
+        make.item(feed, links=(a, b))
+    update_link_graph(database)
+    reply = site.client(site.user).get("/lab/pages", params={"first": a.url, "second": b.url})
+    assert (scores(reply)["MatchSim"], scores(reply)["Co-citation"]) == ("too large", "1.000")
+    assert "150 links among 77 pages are too many" in reply.text
+    assert "Only the nearest are drawn" in reply.text
+
+
+def test_drawn_pages_never_overlap_even_in_a_cycle():
+    links = [(1, 2), (2, 3), (3, 1), (1, 3), (4, 3), (4, 2), (5, 6)]
+    drawing = draw_pages(links, {page: "page " * page**2 for page in range(1, 7)}, (1, 2))
+    assert (len(drawing.boxes), len(drawing.arrows)) == (6, 7)
+    assert all(0 < box.x - box.width / 2 < drawing.width - box.width for box in drawing.boxes)
+    for a, b in combinations(drawing.boxes, 2):
+        assert abs(a.y - b.y) > 28 or abs(a.x - b.x) > (a.width + b.width) / 2
+
+
 def test_items_can_be_found_by_search(site, make):
     feed = make.feed(site.user)
     wanted, _ = make.item(feed, "Harbour closes"), make.item(feed, "Orchard opens")
@@ -132,6 +195,7 @@ def test_limits_are_named_and_input_stays_text(site):
         (client.get("/lab?word=+"), "Give a word"),
         (client.get("/lab/enclosure", params={"first": "a" * 101}), "100 characters"),
         (client.get("/lab/texts", params={"first": "a" * 2001}), "2,000 characters"),
+        (client.get("/lab/pages?first=example.org&second=example.org/a"), "Home pages"),
         (client.get("/lab/links?alpha=nan"), "from 0 to 1"),
         (client.submit("/lab/typed", first_links="https://a.example/x\n" * 21), "20 links"),
         (client.submit("/lab/typed", first_links=">>> https://a.example/x"), "3 levels"),

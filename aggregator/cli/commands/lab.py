@@ -4,16 +4,18 @@ from typing import Annotated
 
 import typer
 
-from aggregator.cli.experiment import EpsilonOption, experiment
+from aggregator.cli.experiment import EpsilonOption, experiment, table
 from aggregator.cli.invocation import JsonOption, UserOption, invocation, new_app
 from aggregator.cli.output import print_json, print_table, printable
 from aggregator.comsemrel import Concept, Hyperlink, Item, Neighbourhood, TextComparison, Weight, concept_name
 from aggregator.crawling.link_graph import update_link_graph
 from aggregator.lab import tools
+from aggregator.lab.pages import GraphComparison, compare_in_graph
+from aggregator.lab.taxonomy import ancestors
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import get_entry
 
-app = new_app("Try ComSemRel on words, texts, hyperlinks and items.")
+app = new_app("Try the measures on words, texts, hyperlinks, pages and items.")
 
 AlphaOption = Annotated[float, typer.Option(help="The address's share in comparing two hyperlinks.")]
 Two = tuple[str, str]
@@ -57,6 +59,24 @@ def enclosure(first: str, second: str, epsilon: EpsilonOption = 1, as_json: Json
 
 
 @app.command()
+def words(first: str, second: str, as_json: JsonOption = False) -> None:
+    """Compare two words in WordNet's hierarchy, and draw the way up from each."""
+    scores, above = tools.compare_in_hierarchy(first, second)
+    if as_json:
+        print_json({_key(measure.name): score for measure, score in scores})
+        return
+    print_table(
+        ("Measure", "Score", ""), ((each.name, _figure(score), each.meaning) for each, score in scores)
+    )
+    if above is None:
+        print("\nThese words have no ancestor in common.")
+        return
+    for concept in (each for each, distance in above.distances.items() if not distance):
+        own = Neighbourhood(dict(ancestors(int(concept)).items()), above.edges)
+        print("", concept_name(concept), *_branches(own, concept, {concept}), sep="\n")
+
+
+@app.command()
 def texts(first: str, second: str, epsilon: EpsilonOption = 1, as_json: JsonOption = False) -> None:
     """The similarity of two texts, with both vectors."""
     found = tools.compare_texts(first, second, epsilon)
@@ -85,6 +105,21 @@ def links(
         _print_vectors("Addresses", found.urls)
         _print_vectors("Anchor texts", found.anchors)
         print(f"Sim = {found.score:.3f}")
+
+
+@app.command()
+def pages(
+    context: typer.Context, first: str, second: str, user: UserOption = None, as_json: JsonOption = False
+) -> None:
+    """Compare two pages by the links of your items around them. Neither is visited."""
+    database, reader = invocation(context).database, invocation(context).user(user)
+    update_link_graph(database)
+    with database.read() as db:
+        found = tools.compare_pages(db, reader.id, first, second)
+    if as_json:
+        print_json(_graph_row(found))
+    else:
+        _print_graph(found)
 
 
 @app.command()
@@ -129,6 +164,7 @@ def typed(
 
 
 app.command()(experiment)
+app.command()(table)
 
 
 def _branches(found: Neighbourhood, concept: Concept, drawn: set[Concept]) -> Iterator[str]:
@@ -166,11 +202,12 @@ def _print_items(
     db: Connection, user_id: int, both: tuple[Item, Item], epsilon: int, alpha: float, as_json: bool
 ) -> None:
     depths = tools.compare_at_each_depth(*both, epsilon, alpha)
-    graph = tools.compare_in_graph(db, user_id, *both)
+    graph = compare_in_graph(db, user_id, *both)
+    titles = tools.compare_titles_in_hierarchy(*both)
     rows = [{part: getattr(row.scores, part, None) for part in _PARTS} for row in depths]
     if as_json:
-        by_links = {each.measure.lower().replace("-", "_").replace(" ", "_"): each.score for each in graph}
-        print_json({"depths": rows, **by_links})
+        by_titles = {_key(measure.name): score for measure, score in titles}
+        print_json({"depths": rows, **by_titles, **_graph_row(graph)})
         return
     print_table(
         ("Depth", "Links", *map(str.capitalize, _PARTS)),
@@ -180,9 +217,32 @@ def _print_items(
         ),
     )
     print()
-    print_table(
-        ("By links alone", "Score", "How far"), ((name, _figure(score), what) for name, what, score in graph)
+    print_table(("Titles in WordNet", "Score"), ((each.name, _figure(score)) for each, score in titles))
+    print()
+    _print_graph(graph)
+
+
+def _graph_row(found: GraphComparison) -> dict[str, object]:
+    refused = [_key(each.measure) for each in found.scores if each.refusal]
+    return {**{_key(each.measure): each.score for each in found.scores}, "refused": refused}
+
+
+def _print_graph(found: GraphComparison) -> None:
+    rows = (
+        (each.measure, "too large" if each.refusal else _figure(each.score), each.refusal or each.meaning)
+        for each in found.scores
     )
+    print_table(("By links alone", "Score", "How far"), rows)
+    for alike in found.by_grounds():
+        print(f"\nThe links behind {', '.join(each.measure for each in alike)}:")
+        for source, target in alike[0].links:
+            print(printable(f"  {found.names[source]} → {found.names[target]}"))
+        if any(each.more_links for each in alike):
+            print("  and more")
+
+
+def _key(measure: str) -> str:
+    return measure.lower().replace("-", "_").replace(" ", "_")
 
 
 def _figure(score: float | None) -> str:

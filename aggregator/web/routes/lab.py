@@ -17,11 +17,14 @@ from aggregator.web.rendering import render
 
 if TYPE_CHECKING:
     from aggregator import comsemrel
-    from aggregator.lab import tools
-    from aggregator.web.concept_graph import draw
+    from aggregator.lab import pages, tools
+    from aggregator.web.drawing.concepts import draw
+    from aggregator.web.drawing.pages import draw_pages
 else:  # the lab brings in NumPy and SciPy
     comsemrel = lazy("aggregator.comsemrel")
-    draw = lazy("aggregator.web.concept_graph:draw")
+    draw = lazy("aggregator.web.drawing.concepts:draw")
+    draw_pages = lazy("aggregator.web.drawing.pages:draw_pages")
+    pages = lazy("aggregator.lab.pages")
     tools = lazy("aggregator.lab.tools")
 
 
@@ -56,7 +59,7 @@ _EXAMPLE = TypedItems(
 
 
 def _page(request: Request, tool: str, **values: object) -> Response:
-    values |= {"limits": tools, "concept_name": comsemrel.concept_name}
+    values |= {"limits": tools, "concept_name": comsemrel.concept_name, "draw_pages": draw_pages}
     return render(request, f"lab/{tool}.html", 200, **values)
 
 
@@ -72,7 +75,9 @@ def enclosure(
     request: Request, user: Reader, first: str = "car", second: str = "ambulance", epsilon: int = 1
 ) -> Response:
     found = tools.compare_words(first, second, epsilon)
-    return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, found=found)
+    scores, above = tools.compare_in_hierarchy(first, second)
+    values = {"found": found, "scores": scores, "above": above, "drawing": draw(above) if above else None}
+    return _page(request, "enclosure", first=first, second=second, epsilon=epsilon, **values)
 
 
 @router.get("/lab/texts")
@@ -101,6 +106,15 @@ def hyperlinks(
     links = comsemrel.Hyperlink(first, first_anchor), comsemrel.Hyperlink(second, second_anchor)
     found = tools.compare_hyperlinks(*links, epsilon, alpha)
     return _page(request, "links", links=links, epsilon=epsilon, alpha=alpha, found=found)
+
+
+@router.get("/lab/pages")
+def two_pages(
+    request: Request, user: Reader, database: AppDatabase, first: str = "", second: str = ""
+) -> Response:
+    with database.read() as db:
+        found = tools.compare_pages(db, user.id, first, second) if first or second else None
+    return _page(request, "pages", first=first, second=second, found=found)
 
 
 @router.get("/lab/items")
@@ -151,7 +165,8 @@ def _compare(
     first, second = items
     return {
         "depths": tools.compare_at_each_depth(first, second, epsilon, alpha),
-        "graph": tools.compare_in_graph(db, user_id, first, second),
+        "titles": tools.compare_titles_in_hierarchy(first, second),
+        "graph": pages.compare_in_graph(db, user_id, first, second),
         "vectors": {
             "Titles": comsemrel.compare_texts(first.title, second.title, epsilon),
             "Descriptions": comsemrel.compare_texts(first.description, second.description, epsilon),

@@ -25,6 +25,7 @@ ROUTES = [
     Route("GET /lab/texts"),
     Route("GET /lab/links"),
     Route("GET /lab/items", values=lambda world: {"first": world.entry_id, "second": world.other_entry_id}),
+    Route("GET /lab/pages"),
     Route("GET /lab/typed"),
     Route("POST /lab/typed"),
     Route("GET /sources"),

@@ -1,0 +1,1 @@
+"""Laying out the graphs of the lab, for SVG."""
