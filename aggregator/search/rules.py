@@ -1,27 +1,17 @@
-"""Rules, and telling whether an item meets one.
-
-Regular expressions run on RE2, whose time grows only in step with the text, so none can hang.
-"""
+"""Rules, and telling whether an item meets one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from aggregator.errors import InputError
-from aggregator.lazy import lazy
+from aggregator.search.expressions import read_expression
 from aggregator.search.terms import pattern_for, terms_for
 from aggregator.search.words import fold
 
-if TYPE_CHECKING:
-    import re2
-else:  # few rules are regular expressions
-    re2 = lazy("re2")
-
 MAX_PATTERN_LENGTH = 2000
 MAX_TEXT_LENGTH = 50_000
-_MAX_REGEX_BYTES = 2**20
 _MAX_REGEX_STEPS = 10_000
 
 
@@ -90,19 +80,8 @@ def _word_finder(pattern: str) -> Callable[[str], bool]:
 
 
 def _regex_finder(pattern: str) -> Callable[[str], bool]:
-    options = re2.Options()
-    options.case_sensitive = False
-    options.never_capture = True
-    options.log_errors = False
-    options.max_mem = _MAX_REGEX_BYTES
-    try:
-        expression = re2.compile(pattern.encode(), options)
-    except re2.error as error:
-        reason = error.args[0].decode(errors="replace")
-        raise InputError(
-            f"This regular expression cannot be used ({reason}). "
-            "The syntax is RE2's, which has no look-around and no back-references."
-        ) from error
-    if expression.programsize > _MAX_REGEX_STEPS:
+    expression = read_expression(pattern)
+    if expression.steps > _MAX_REGEX_STEPS:
         raise SlowRuleError
-    return lambda text: expression.search(text[:MAX_TEXT_LENGTH].encode()) is not None
+    is_in = expression.compile()
+    return lambda text: is_in(text[:MAX_TEXT_LENGTH])

@@ -106,8 +106,10 @@ def test_patterns_that_would_backtrack_for_ever_get_an_answer(pattern):
         ("!?", False, "no words"),
         ("(open", True, "missing"),
         ("(?<=a)b", True, "look-around"),
-        ("((a{100}){100}){100}", True, "cannot be used"),
-        (r"\pL{50}", True, "too long to check|cannot be used"),
+        ("((a{100}){100}){100}", True, "too long to check"),
+        ("a{1001}", True, "above 1000"),
+        (r"(a)\1", True, "backreferences"),
+        (r"\pL{500}", True, "too long to check|cannot be used"),
         ("a," * 2000, False, "up to 2000"),
     ],
 )
