@@ -13,6 +13,7 @@ from aggregator.store.discovery.interests import set_weights
 from aggregator.store.discovery.site_visits import allow_visits, load_visits
 from aggregator.store.feeds.merge import fold_double_subscriptions
 from aggregator.values.interests import Weights, site_of
+from aggregator.values.recipes import Recipe
 from tests.support.cited_web import FOOD, SKY, STARRED, publish
 from tests.support.contributors import Community, turned_on
 from tests.support.factory import NOON
@@ -116,6 +117,7 @@ def test_only_ordinary_public_feeds_take_part(community, database):
     *_, user = everyone = community.readers(3, *names, title="My own name", folder="My folder")
     for each in everyone:
         community.follow(each, "locked", access={"username": "ann", "password": "x"})
+        community.follow(each, "page", recipe=Recipe())
         community.follow(each, "owned", access={"username": "ann"})
         community.change(each, "owned", access=None)
     community.change(user, "inside", is_private=True)

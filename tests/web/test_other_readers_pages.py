@@ -27,6 +27,7 @@ def test_contributing_marking_and_withdrawing_change_anothers_page_at_once(site,
 
     assert not is_suggested()
     third.submit("/discover/readers/consent?give=true")
+    assert "mark them as private" in third.get(f"/feeds/{feed}/edit").text
     asker.submit("/discover/readers/feeds", feed=feed, private="true")
     assert is_suggested()
     third.submit("/discover/readers/feeds", feed=feed, private="true")

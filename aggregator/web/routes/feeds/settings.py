@@ -12,6 +12,7 @@ from aggregator.library.access import allow_private, feed_of, set_access, stored
 from aggregator.library.change_address import mend_address
 from aggregator.library.editing import change_subscription
 from aggregator.polling.poll import poll_feeds
+from aggregator.store.discovery.contributors import has_consented
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
@@ -28,11 +29,13 @@ def edit_page(request: Request, user: Reader, database: AppDatabase, subscriptio
     with database.read() as db:
         feed = get_subscription(db, user.id, subscription_id)
         state = feed_of(db, user.id, subscription_id)
+        contributes = has_consented(db, user.id)
     access = Access(**state.access or {})
     return render(
         request,
         "feeds/edit.html",
         feed=feed,
+        contributes=contributes,
         access=access,
         allow_private=state.allow_private,
         is_page=bool(state.recipe),
