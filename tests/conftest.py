@@ -12,6 +12,7 @@ from aggregator.settings import Settings
 from aggregator.store.engine.database import sqlite_path
 from aggregator.store.engine.migrate import open_database
 from tests.support.browser import chromium, open_page  # noqa: F401
+from tests.support.dovecot import dovecot, dovecot_server  # noqa: F401
 from tests.support.factory import Factory
 from tests.support.postgres import Cluster, why_unavailable
 

@@ -15,6 +15,7 @@ from aggregator.processes.jobs import NamedJob
 from aggregator.settings import Settings
 from aggregator.store.discovery import site_visits
 from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.mailboxes import mailboxes_due
 from aggregator.store.feeds.pictures import icons_due
 from aggregator.store.feeds.polling import feeds_to_poll
 from aggregator.store.grouping.members import users_with_unlinked
@@ -31,13 +32,17 @@ _FEW_ITEMS = 200
 # That keeps memory down and batches large.
 _PATIENCE = timedelta(minutes=1)
 # These can have much honest work: a first import, a year's retention, a mail server's long waits.
-_LONG_DEADLINES = dict.fromkeys(("poll", "group", "digest", "prune"), timedelta(hours=1))
+_LONG_DEADLINES = dict.fromkeys(("poll", "mail", "group", "digest", "prune"), timedelta(hours=1))
 
 
 def _poll_load(db: Connection, _settings: Settings) -> Load:
     now = utc_now()
     due = len(feeds_let_through(db, feeds_to_poll(db, now), now))
     return Load.HEAVY if due > _FEW_FEEDS else Load.LIGHT if due else Load.NONE
+
+
+def _mail_load(db: Connection, _settings: Settings) -> Load:
+    return Load.HEAVY if mailboxes_due(db, utc_now()) else Load.NONE
 
 
 def _group_load(db: Connection, settings: Settings) -> Load:
@@ -86,6 +91,7 @@ def _task(name: str, every: timedelta, function: str, load: Callable[[Connection
 # The names are stored with queued jobs, so they never change.
 TASKS = (
     _task("poll", timedelta(seconds=3), "polling.poll:poll_feeds", _poll_load),
+    _task("mail", timedelta(seconds=20), "newsletters.collecting:collect_letters", _mail_load),
     _task("group", timedelta(seconds=2), "stories.group:group_items", _group_load),
     _task("links", timedelta(seconds=25), "crawling.link_graph:update_link_graph", _links_load),
     _task("pages", timedelta(minutes=1), "crawling.pages:fetch_pages", _pages_load),

@@ -32,13 +32,13 @@ def article(item: RawItem, base_url: str) -> tuple[str, str]:
     for body in dict.fromkeys(item.bodies):
         if len(body.value) <= _CLEARLY_FULLER * len(text):
             continue
-        other = sanitise(_as_html(body), join(base_url, body.base))
+        other = sanitise(as_html(body), join(base_url, body.base))
         other_text = plain_text(other)
         if not text or len(other_text) > _CLEARLY_FULLER * len(text):
             content = _with_media_of(content, text, other, other_text)
             text = other_text if content == other else plain_text(content)
     if not content and item.caption:
-        content = sanitise(_as_html(RawText(item.caption, is_html="</" in item.caption)), base_url)
+        content = sanitise(as_html(RawText(item.caption, is_html="</" in item.caption)), base_url)
         text = plain_text(content)
     return content, text
 
@@ -73,7 +73,7 @@ def _decoded(body: RawText) -> str:
         return body.value
 
 
-def _as_html(body: RawText) -> str:
+def as_html(body: RawText) -> str:
     value = mend_text(_decoded(body) if body.base64_type else body.value).strip()
     if not body.is_html:
         return _paragraphs(_linked(value), _LINE_END)

@@ -23,7 +23,7 @@ def in_plain_words(peer: str, deadline: Deadline) -> Iterator[None]:
     except httpcore.TimeoutException:
         raise deadline.error() from None
     except httpcore.ConnectError as error:
-        raise FetchError(_why_not_connected(peer, error.args[0] if error.args else None)) from None
+        raise FetchError(why_not_connected(peer, error.args[0] if error.args else None)) from None
     except httpcore.NetworkError:
         raise FetchError(f"The connection to {peer} broke before the reply was complete.") from None
     except (httpcore.ProxyError, SOCKSError):
@@ -36,7 +36,7 @@ def in_plain_words(peer: str, deadline: Deadline) -> Iterator[None]:
         raise FetchError(f"The reply could not be kept: {error.strerror}.") from None
 
 
-def _why_not_connected(peer: str, cause: object) -> str:
+def why_not_connected(peer: str, cause: object) -> str:
     if isinstance(cause, ssl.SSLCertVerificationError):
         return f"The certificate of {peer} cannot be trusted: {cause.verify_message.rstrip('.')}."
     if isinstance(cause, ssl.SSLError):

@@ -19,6 +19,7 @@ from aggregator.store.feeds.merge import fold_double_subscriptions
 from aggregator.store.feeds.polling import FeedChanges, change_feed, poll_state_at
 from aggregator.store.feeds.subscribing import subscription_at, update_subscription
 from aggregator.store.feeds.subscriptions import get_subscription
+from aggregator.values.mail import SENDER_SCHEME
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import fetcher_for
@@ -63,6 +64,8 @@ def change_address(db: Connection, user: User, subscription_id: int, address: st
     old = feed_of(db, user.id, subscription_id)
     if url == old.url:
         return
+    if old.url.startswith(SENDER_SCHEME):
+        raise InputError("A newsletter has no address to change.")
     if known := subscription_at(db, user.id, url):
         if not known.removed:
             raise InputError("You already have a feed at that address.")

@@ -40,16 +40,17 @@ def subscribe(
     allow_private: bool = False,
     access: Mapping[str, object] | None = None,
     recipe: Recipe | None = None,
+    is_own: bool = False,
     paused: bool = False,
 ) -> Subscribed:
     """Follow a feed. Following it again keeps its title and folder, and does not pause it.
 
-    A feed with `access` (credentials, headers, a proxy) or a `recipe` is this user's alone.
+    A feed with `access` (credentials, headers, a proxy) or a `recipe` is this user's alone, as if `is_own`.
     """
     known = subscription_at(db, user_id, url)
     if known:
         feed_id = known.feed_id
-    elif access or recipe:
+    elif access or recipe or is_own:
         feed_id = feed_at(db, url, user_id, now)
     else:
         feed_id = feed_to_join(db, url, user_id, now, allow_private=allow_private)

@@ -21,6 +21,7 @@ from aggregator.store.engine.short_writes import in_short_writes
 from aggregator.store.feeds.holds import is_held
 from aggregator.store.feeds.polling import change_feed, poll_states
 from aggregator.store.feeds.subscriptions import get_subscription, list_subscriptions
+from aggregator.values.mail import SENDER_SCHEME
 from aggregator.values.recipes import Recipe
 
 if TYPE_CHECKING:
@@ -133,7 +134,8 @@ def import_feeds(database: Database, user: User, data: bytes, now: datetime) -> 
 
 
 def export_feeds(db: Connection, user_id: int) -> str:
-    followed = list_subscriptions(db, user_id)
+    """Without newsletters, which no other reader could fetch."""
+    followed = [each for each in list_subscriptions(db, user_id) if not each.url.startswith(SENDER_SCHEME)]
     recipes = {
         feed.id: as_settings(Recipe(**feed.recipe))
         for feed in poll_states(db, (each.feed_id for each in followed)).values()

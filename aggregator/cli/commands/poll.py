@@ -10,6 +10,8 @@ import typer
 
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import progress, say
+from aggregator.clock import utc_now
+from aggregator.newsletters.collecting import collect_letters
 from aggregator.polling.poll import PollSummary, poll_feeds
 from aggregator.processes.starting import usable_cores
 from aggregator.stories.group import group_items
@@ -29,6 +31,9 @@ def poll(
         with progress("Polling") as report:
             summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
         say(_describe(summary))
+        mail = collect_letters(database, settings, utc_now(), stop, everything=everything)
+        if mail.mailboxes:
+            say(f"Checked the mail: {_count(mail.added, 'new letter')}. {mail.problem}".rstrip())
         if not no_group:
             with progress("Grouping") as report:
                 group_items(database, settings, stop, report, usable_cores())

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, insert, literal, or_, select, update
 from aggregator.errors import NotFoundError
 from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.base import Time
-from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.feeds import IS_ON_THE_WEB, feeds
 from aggregator.store.tables.icons import feed_icons
 from aggregator.store.tables.subscriptions import subscriptions
 
@@ -45,6 +45,7 @@ def icons_due(db: Connection, now: datetime, limit: int) -> list[Publisher]:
         or_(feed_icons.c.next_check_at.is_(None), feed_icons.c.next_check_at <= now),
         feeds.c.succeeded_at.is_not(None),
         feeds.c.error.is_(None),
+        IS_ON_THE_WEB,
         followed,
     )
     return list(map(Publisher._make, db.execute(due.order_by(feeds.c.id).limit(limit))))

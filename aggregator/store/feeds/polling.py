@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, case, exists, literal, select, upd
 
 from aggregator.store.engine.batches import id_batches
 from aggregator.store.tables.base import Time
-from aggregator.store.tables.feeds import feeds
+from aggregator.store.tables.feeds import IS_ON_THE_WEB, feeds
 from aggregator.store.tables.subscriptions import subscriptions
 
 
@@ -72,7 +72,7 @@ class FeedChanges(TypedDict, total=False):
     last_modified_lies: bool
 
 
-_WANTED = select(*(feeds.c[name] for name in Wanted._fields))
+_WANTED = select(*(feeds.c[name] for name in Wanted._fields)).where(IS_ON_THE_WEB)
 _STATES = select(*(feeds.c[name] for name in PollState._fields))
 _CHANGE = update(feeds).where(feeds.c.id == bindparam("feed"))
 _IS_FOLLOWED = exists().where(

@@ -53,6 +53,10 @@ def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[in
     ]
 
 
+def has_sighted(db: Connection, feed_id: int, guid: int) -> bool:
+    return bool(db.scalar(select(exists().where(sightings.c.feed_id == feed_id, sightings.c.guid == guid))))
+
+
 def add_sightings(db: Connection, feed_id: int, new: Sequence[Sighting]) -> None:
     if new:
         db.execute(insert(sightings), [{"feed_id": feed_id, **_columns(each)} for each in new])

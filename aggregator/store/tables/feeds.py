@@ -1,6 +1,7 @@
 from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text, false
 
 from aggregator.store.tables.base import Id, Time, id_column, metadata
+from aggregator.values.mail import SENDER_SCHEME
 
 SHARED = 0
 
@@ -41,6 +42,9 @@ feeds = Table(
     Index("ix_feeds_url", "url", info={"postgresql": {"using": "hash"}}),
     sqlite_autoincrement=True,
 )
+
+# A newsletter's feed is filled from a mailbox instead.
+IS_ON_THE_WEB = ~feeds.c.url.startswith(SENDER_SCHEME)
 
 # Servers that answered 429.
 server_holds = Table(

@@ -13,12 +13,14 @@ from aggregator.library.change_address import mend_address
 from aggregator.library.editing import change_subscription
 from aggregator.polling.poll import poll_feeds
 from aggregator.store.discovery.contributors import has_consented
+from aggregator.store.feeds.senders import find_sender
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.web.access.visitor import Admin, Reader
 from aggregator.web.feed_forms import AccessForm, FeedForm
 from aggregator.web.forms.edits import Was, edited
 from aggregator.web.paths import Back
 from aggregator.web.rendering import redirect, refuse, render
+from aggregator.web.routes.feeds.newsletters import check_mailbox
 from aggregator.web.wording import plural
 
 router = APIRouter(prefix="/feeds/{subscription_id:int}")
@@ -30,6 +32,7 @@ def edit_page(request: Request, user: Reader, database: AppDatabase, subscriptio
         feed = get_subscription(db, user.id, subscription_id)
         state = feed_of(db, user.id, subscription_id)
         contributes = has_consented(db, user.id)
+        sender = find_sender(db, user.id, feed.url)
     access = Access(**state.access or {})
     return render(
         request,
@@ -39,6 +42,7 @@ def edit_page(request: Request, user: Reader, database: AppDatabase, subscriptio
         access=access,
         allow_private=state.allow_private,
         is_page=bool(state.recipe),
+        sender=sender,
     )
 
 
@@ -128,8 +132,11 @@ def refresh(
 ) -> Response:
     with database.read() as db:
         feed = get_subscription(db, user.id, subscription_id)
+        sender = find_sender(db, user.id, feed.url)
     if feed.paused:
         return redirect(request, back, "This feed is paused. Resume it to get new items.", failed=True)
+    if sender:
+        return check_mailbox(request, database, settings, sender.mailbox_id, back)
     summary = poll_feeds(database, settings, feed_ids=[feed.feed_id])
     if summary.postponed:
         return redirect(

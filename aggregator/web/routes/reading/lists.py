@@ -14,6 +14,7 @@ from aggregator.reading.clearing import can_fold, followed_topic_ids, is_folded
 from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
+from aggregator.store.feeds.senders import find_sender
 from aggregator.store.feeds.subscriptions import get_folder, get_subscription
 from aggregator.store.reading.folding import Snapshot, StandingList, count_in_topics
 from aggregator.store.reading.stories import newest_entry_id
@@ -186,7 +187,10 @@ def feed(subscription_id: int, page: ListPage, database: AppDatabase, show: Show
         listing = Listing(view, followed.title, path, f"{path}?show=all", f"feed-{followed.id}")
         flood = None if page.after else flood_from(db, followed, utc_now())
         showing = followed.showing or Showing.ALWAYS
-        return page.draw(db, listing, "reading/feed.html", feed=followed, showing=showing, flood=flood)
+        sender = find_sender(db, page.user.id, followed.url)
+        return page.draw(
+            db, listing, "reading/feed.html", feed=followed, showing=showing, flood=flood, sender=sender
+        )
 
 
 def _unread(navigation: Navigation, listing: Listing) -> int:

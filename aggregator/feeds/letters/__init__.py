@@ -1,0 +1,1 @@
+"""A newsletter's mail to an item."""

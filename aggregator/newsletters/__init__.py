@@ -1,0 +1,1 @@
+"""Newsletters from an IMAP folder, with a feed for each sender."""
