@@ -19,12 +19,14 @@ _PIXEL_ADDRESS = re.compile(
     r"|/(?:o|open|opens)/[\w.=-]{20}",
     re.I,
 )
+_END = re.compile(r"</(?:body|html)\s*>", re.I)
 _PADDING = " \t\r\n\xa0\xad\u034f\u2007\u200b\u200c\u200d\ufeff"
 
 
 def parse_body(markup: str) -> HtmlElement:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    page = html.document_fromstring(f"{fit_for_xml(markup)}<p></p>".encode(), parser)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml refuses an empty document, and drops a footer that was added after the end.
+    page = html.document_fromstring(f"{_END.sub('', fit_for_xml(markup))}<p></p>".encode(), parser)
     etree.strip_elements(page, "head", "style", "script", with_tail=False)
     return page
 
@@ -42,7 +44,8 @@ def tidied(page: HtmlElement) -> str:
             block.drop_tag()
     etree.strip_tags(page, "body")
     inner = "".join(html.tostring(each, encoding="unicode") for each in page)
-    return f"<div>{escape(page.text or '')}{inner}</div>"
+    inner = escape(page.text or "") + inner
+    return f"<div>{inner}</div>" if inner.strip() else ""
 
 
 def _is_pixel(image: HtmlElement) -> bool:
@@ -76,7 +79,8 @@ def _flatten(table: HtmlElement) -> None:
                 cell.tag, cell.tail = "span", " "
     for part in (table, *own):
         if part.tag != "span":
-            part.tag = "div"
+            is_line = all(each.tag not in (*_BLOCKS, *_TABLE_PARTS) for each in part.iterdescendants())
+            part.tag = "p" if is_line else "div"
 
 
 def _is_blank(block: HtmlElement) -> bool:

@@ -18,6 +18,7 @@ from aggregator.feeds.dates import DateReader
 from aggregator.feeds.document import RawItem, RawText
 from aggregator.feeds.items import clean_item
 from aggregator.feeds.letters.parts import Body
+from aggregator.feeds.letters.small_print import LEAVING, without_small_print
 from aggregator.feeds.limits import MAX_URL_LENGTH
 from aggregator.feeds.titles import plain_title
 from aggregator.feeds.urls import absolute_url
@@ -26,7 +27,6 @@ from aggregator.values.mail import Letter
 
 _UNKNOWN_SENDER = "unknown@sender.invalid"
 _ADDRESS = re.compile(r"[^\s<>@\"(),;:]{1,64}@[\w.-]{1,255}")
-_LEAVING = re.compile(r"unsubscribe|opt.out|abmelden|abbestellen|désinscri|désabonn|de baja|afmelden", re.I)
 _MAX_HEADER_LENGTH = 8000
 
 
@@ -46,7 +46,9 @@ def read_letter(source: bytes, received: datetime | None, instead: str = "") -> 
     raw = RawItem(RawText(subject, is_html=False), guid=guid, published=date, bodies=[RawText(html)])
     item = clean_item(raw, "", DateReader()) or FeedItem("Untitled", guid=guid)
     item = replace(item, author=name, published=item.published or received, written=None)
-    return Letter(sender, name, _unsubscribe_url(_written(headers, "list-unsubscribe"), item), item)
+    return Letter(
+        sender, name, _unsubscribe_url(_written(headers, "list-unsubscribe"), item), without_small_print(item)
+    )
 
 
 def _written(headers: Message, name: str) -> str:
@@ -71,7 +73,7 @@ def _sender(header: str) -> tuple[str, str]:
 
 def _unsubscribe_url(header: str, item: FeedItem) -> str:
     listed = re.findall(r"<([^<>]+)>", _decoded(header).replace(" ", ""))
-    in_text = [link.url for link in reversed(item.links) if _LEAVING.search(link.anchor)]
+    in_text = [link.url for link in reversed(item.links) if LEAVING.search(link.anchor)]
     by_mail = [each for each in listed if each.startswith("mailto:") and len(each) <= MAX_URL_LENGTH]
     usable = [*map(absolute_url, listed), *in_text, *filter(str.isprintable, by_mail)]
     return next(filter(None, usable), "")

@@ -41,10 +41,23 @@ def test_layout_and_pixels_go_while_pictures_and_data_stay():
         "1. Ferries run instead.",
         "Monday 7:00",
         "Tuesday 8:00",
-        "Unsubscribe",
         "Attached, and left in your mailbox: <b>times.pdf",
     ]
-    assert item.url == ""
+    assert (item.url, len(page.xpath("//p[contains(., 'Ferries')]"))) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<html><body> </body></html>", "Your mail program shows no HTML."),
+        ("<html><body>One</body></html><p>Two</p>", "One\nTwo"),
+        ("<table><tr><td>" * 100 + "Deep", "Deep"),
+        ("<meta charset=koi8-r><p>Café</p>", "Café"),
+    ],
+    ids=range(4),
+)
+def test_no_words_are_lost_to_odd_html(body, text):
+    assert read(letter("Issue", body)).item.text == text
 
 
 def test_plain_text_in_any_charset_keeps_the_picture_beside_it():
@@ -90,6 +103,18 @@ def test_the_sender_is_found_however_it_is_written(header, sender, name):
 )
 def test_the_link_to_unsubscribe(header, body, url):
     assert read(letter("Issue", body, List_Unsubscribe=header)).unsubscribe_url == url
+
+
+def test_small_print_is_shown_but_not_compared():
+    body = (
+        "<p>Was this email forwarded to you? Sign up.</p><p>Prune <a href='https://town.example/a'>apples</a>.</p>"
+        "<p>You are receiving this email as a member.</p><a href='https://list.example/u'>Unsubscribe</a>"
+    )
+
+    item = read(letter("Winter", body)).item
+
+    assert (item.text, [each.url for each in item.links]) == ("Prune apples.", ["https://town.example/a"])
+    assert "as a member" in item.content
 
 
 def test_a_picture_used_over_and_over_cannot_swell_a_letter():
