@@ -97,7 +97,7 @@ class Dovecot:
 
 @contextmanager
 def running_dovecot():
-    program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin")
+    program = shutil.which("dovecot", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not program or os.geteuid():
         pytest.skip("Dovecot is not installed, or the tests are not run as root")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
