@@ -13,10 +13,9 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.outputs.digests import NO_FOLDER
 from aggregator.store.reading.stories import Story
-from aggregator.store.topics.stances import stances
+from aggregator.store.topics.stances import followed_topic_ids
 from aggregator.values.briefing import Pick, Report
 from aggregator.values.interests import Weights
-from aggregator.values.topics import Stance
 
 if TYPE_CHECKING:
     from aggregator.briefing.taste import taste_for
@@ -81,7 +80,7 @@ def _rank(db: Connection, user_id: int, reports: list[Report]) -> list[Pick]:
     )
     preferred = {feed.id for feed in list_subscriptions(db, user_id) if feed.preferred}
     reader = Reader(
-        followed={key for key, stance in stances(db, user_id).items() if stance is Stance.FOLLOWED},
+        followed=followed_topic_ids(db, user_id),
         returning=returning,
         taste=taste_for(db, user_id, foremost, returning) if topics and has_profile else {},
         preferred_feeds=preferred,

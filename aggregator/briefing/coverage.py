@@ -1,12 +1,13 @@
 """How widely each topic is carried, and which of its stories should lead."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from statistics import mode
 
+from aggregator.store.reading.stories import outlet_of
 from aggregator.topics.outline import fitness_to_lead
 from aggregator.values.briefing import Report
 
@@ -21,18 +22,17 @@ class Coverage:
     reports: list[Report]
     sites: set[str]  # its independent outlets
     latest: int
+    originals: int  # reports that are not copies
 
     @property
     def outlets(self) -> int:
         return len(self.sites) or 1
 
-    @property
-    def originals(self) -> int:
-        return sum(not report.is_copy for report in self.reports) or 1
-
     def stories(self) -> list[list[Report]]:
         """The fittest to lead first: widely carried, central to the topic, and recent."""
         stories = _grouped(self.reports, lambda report: report.story_id)
+        if len(stories) == 1:
+            return stories
         ages = [
             timedelta(microseconds=self.latest - max(each.published for each in story)) for story in stories
         ]
@@ -53,17 +53,21 @@ def feeds_carrying(story: list[Report]) -> int:
 
 
 def coverage_of(reports: Sequence[Report]) -> list[Coverage]:
-    site_of = _site_finder({_host(report) for report in reports})
-    return [
-        Coverage(topic[0].topic_id, topic, _outlets(topic, site_of), max(each.published for each in topic))
-        for topic in _grouped(sorted(reports), lambda report: report.topic_id)
-    ]
+    hosts = {report.id: _host(report) for report in reports}
+    site_of = _site_finder(set(hosts.values()))
+    sites = {key: site_of(host) for key, host in hosts.items()}
+    return [_coverage(topic, sites) for topic in _grouped(sorted(reports), lambda report: report.topic_id)]
 
 
-def _outlets(reports: list[Report], site_of: Callable[[str], str]) -> set[str]:
+def _coverage(reports: list[Report], sites: Mapping[int, str]) -> Coverage:
     """A copy counts for nothing, a feed for one site at most, and several feeds of one site once."""
-    feeds = _grouped((each for each in reports if not each.is_copy), lambda report: report.subscription_id)
-    return {mode(site_of(_host(report)) for report in feed) for feed in feeds}
+    by_feed = defaultdict(list)
+    for report in reports:
+        if not report.is_copy:
+            by_feed[report.subscription_id].append(sites[report.id])
+    outlets = {mode(named) if len(named) > 1 else named[0] for named in by_feed.values()}
+    latest = max(report.published for report in reports)
+    return Coverage(reports[0].topic_id, reports, outlets, latest, sum(map(len, by_feed.values())) or 1)
 
 
 def _site_finder(hosts: set[str]) -> Callable[[str], str]:
@@ -79,8 +83,7 @@ def _site_finder(hosts: set[str]) -> Callable[[str], str]:
 
 
 def _host(report: Report) -> str:
-    host = report.url.partition("://")[2].partition("/")[0].lower().removeprefix("www.")
-    return host or str(report.subscription_id)
+    return outlet_of(report.url) or str(report.subscription_id)
 
 
 def _grouped(reports: Iterable[Report], key: Callable[[Report], int]) -> list[list[Report]]:

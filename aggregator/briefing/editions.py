@@ -1,6 +1,5 @@
 """The briefing that is being read. Once it is begun its rows hold still, so that it has an end."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zlib import crc32
@@ -11,7 +10,7 @@ from aggregator.errors import NotFoundError
 from aggregator.reading.scopes import Scope
 from aggregator.store.accounts.users import User
 from aggregator.store.briefing.editions import load_edition, save_edition
-from aggregator.store.briefing.unread import last_read_at, last_starred_at, still_unread
+from aggregator.store.briefing.unread import last_starred_at, still_unread
 from aggregator.store.discovery.interests import own_weights
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
@@ -25,7 +24,6 @@ from aggregator.values.briefing import Edition, Pick
 HELD = timedelta(hours=3)
 _REUSED = timedelta(minutes=2)  # while nobody has begun it and nothing seems to have changed
 _KEPT_TOPICS = 400
-_SCREENFUL, _FEEDS_THAT_FILL_A_SCREEN = 30, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,14 +70,6 @@ def open_briefing(
     with database.write() as db:
         save_edition(db, user.id, folder_id, edition)
     return briefing
-
-
-def starts_at_briefing(db: Connection, user_id: int, feeds: Sequence[SidebarFeed]) -> bool:
-    """A reader who has read nothing yet does, if more than a screenful is there or on its way."""
-    if last_read_at(db, user_id):
-        return False
-    unread = sum(feed.unread_overall for feed in feeds)
-    return unread > _SCREENFUL or (not unread and len(feeds) >= _FEEDS_THAT_FILL_A_SCREEN)
 
 
 def _worth_keeping(picks: list[Pick]) -> list[Pick]:

@@ -63,24 +63,30 @@ def rank(topics: Sequence[Coverage], reader: Reader) -> list[Pick]:
     newest = max(topic.latest for topic in topics)
     # After a holiday, yesterday's news has little more claim than last week's.
     half_life = max(24 * HOUR, median(newest - topic.latest for topic in topics))
-    factors = {each.topic_id: _factors(each, reader, newest - each.latest, half_life) for each in topics}
+    scores = {topic.topic_id: breadth(topic) for topic in topics}
+    reasons: dict[int, list[str]] = {topic.topic_id: [] for topic in topics}
+
+    def weigh(topic_id: int, factor: Factor) -> None:
+        scores[topic_id] *= factor.times
+        if factor.reason:
+            reasons[topic_id].append(factor.reason)
 
     def place(topic: Coverage) -> tuple[bool, float, int]:
-        score = breadth(topic)
-        for factor in factors[topic.topic_id]:
-            score *= factor.times
-        return topic.topic_id not in reader.followed, -score, -topic.topic_id
+        return topic.topic_id not in reader.followed, -scores[topic.topic_id], -topic.topic_id
 
+    for topic in topics:
+        for factor in _factors(topic, reader, newest - topic.latest, half_life):
+            weigh(topic.topic_id, factor)
     turns: Counter[int] = Counter()
     for topic in sorted(topics, key=place):
         feed, *others = {report.subscription_id for report in topic.reports}
         if not others:
-            factors[topic.topic_id].append(_turn(turns[feed]))
+            weigh(topic.topic_id, _turn(turns[feed]))
             turns[feed] += 1
     ordered = sorted(topics, key=place)
     for topic_id, above in find_repeats(ordered[:_COMPARED], _CHECKED_FOR_REPEATS).items():
-        factors[topic_id].append(Factor(REPEAT, f"Lower: it is much like “{above.stories()[0][0].title}”."))
-    return [_pick(topic, reader, factors[topic.topic_id]) for topic in sorted(ordered, key=place)]
+        weigh(topic_id, Factor(REPEAT, f"Lower: it is much like “{above.stories()[0][0].title}”."))
+    return [_pick(topic, reader, reasons[topic.topic_id]) for topic in sorted(ordered, key=place)]
 
 
 def select(picks: Sequence[Pick], length: int) -> Selection:
@@ -113,9 +119,9 @@ def _turn(earlier: int) -> Factor:
     return Factor(1 / (1 + earlier / _TURNS_THAT_HALVE), reason)
 
 
-def _pick(topic: Coverage, reader: Reader, factors: list[Factor]) -> Pick:
+def _pick(topic: Coverage, reader: Reader, weighed: list[str]) -> Pick:
     followed = topic.topic_id in reader.followed
-    reasons = ["You follow this topic." * followed, _carried(topic), *(each.reason for each in factors)]
+    reasons = ["You follow this topic." * followed, _carried(topic), *weighed]
     feeds = [report.subscription_id for report in topic.reports]
     quiet_feed = feeds[0] if all(feed in reader.quiet_feeds for feed in feeds) else None
     return Pick(

@@ -57,6 +57,11 @@ class Row:
         return [*self.others[:_ALWAYS_ON_SHOW], *wide][:_MOST_ON_SHOW]
 
     @property
+    def unnamed(self) -> int:
+        """How many of its stories have no headline on show."""
+        return len(self.pick.story_ids) - 1 - len(self.on_show)
+
+    @property
     def at(self) -> datetime:
         return max(entry.published_at for entry in self.reports)
 

@@ -2,27 +2,13 @@
 
 from dataclasses import replace
 
+from aggregator.reading.folds import is_folded
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.folding import Snapshot, StandingList, stories_in_topics
 from aggregator.store.reading.stories import get_story
 from aggregator.store.reading.views import View
-from aggregator.store.topics.stances import stances
-from aggregator.values.topics import Stance
-
-
-def can_fold(user: User, view: View) -> bool:
-    """Unread and the unread lists of folders can have a row for each topic."""
-    whole = (view.subscription_id, view.tag, view.topic_id) == (None,) * 3
-    return view.state == "unread" and whole and user.preferences.grouping
-
-
-def is_folded(user: User, view: View) -> bool:
-    return user.preferences.fold_topics and can_fold(user, view)
-
-
-def followed_topic_ids(db: Connection, user: User) -> set[int]:
-    return {key for key, stance in stances(db, user.id).items() if stance == Stance.FOLLOWED}
+from aggregator.store.topics.stances import followed_topic_ids
 
 
 def unread_above(db: Connection, user: User, view: View, entry_id: int, snapshot: Snapshot) -> list[int]:
@@ -32,5 +18,5 @@ def unread_above(db: Connection, user: User, view: View, entry_id: int, snapshot
     standing = StandingList(db, user.id, unread, snapshot)
     if not is_folded(user, view):
         return standing.stories_above(story.id)
-    topics = standing.topics_above(story.id, story.topic_id, followed_topic_ids(db, user))
+    topics = standing.topics_above(story.id, story.topic_id, followed_topic_ids(db, user.id))
     return stories_in_topics(db, user.id, view, topics, snapshot.shown)

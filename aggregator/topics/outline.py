@@ -43,6 +43,8 @@ def fitness_to_lead(feeds: int, centrality: float, age: timedelta, span: timedel
 def title_story(stories: Sequence[TopicStory]) -> TopicStory:
     """One of the new stories, if any are new."""
     among = _new_or_all(stories)
+    if len(among) == 1:
+        return among[0]
     latest = max(story.at for story in among)
     span = latest - min(story.at for story in among)
     return max(

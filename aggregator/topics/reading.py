@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from aggregator.store.engine.database import Connection
-from aggregator.store.reading.markings import Marking, undoable
-from aggregator.store.reading.read_state import mark_stories_read
+from aggregator.store.reading.markings import Marking, mark_read_undoably
 from aggregator.store.topics.contents import topic_stories
 from aggregator.store.topics.membership import current_topic_id
 
@@ -22,7 +21,4 @@ def mark_topic_read(
     topic_id = current_topic_id(db, user_id, topic_id)
     if story_ids is None:
         story_ids = (story.id for story in topic_stories(db, user_id, topic_id) if story.unread)
-    chosen = list(story_ids)
-    with undoable(db, user_id, chosen, now) as marking:
-        mark_stories_read(db, user_id, chosen, now, shown)
-    return marking
+    return mark_read_undoably(db, user_id, list(story_ids), now, shown)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
+LENGTHS = (10, 20, 30, 50)  # in rows
 STORIES_LISTED = 8  # on one row
 
 

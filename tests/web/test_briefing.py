@@ -46,13 +46,22 @@ def test_rows_hold_still_as_they_are_read_until_more_are_asked_for(site, client,
     before = headlines(client, "/front")
     assert (len(before), before[0]) == (10, QUAKE)
     assert "It left out 3 stories" in texts(page(client), "ending")[0]
+    assert "3 more stories are folded" in texts(page(client), "ending")[0]
     left_out = headlines(client, "/briefing/rest")
 
     after = press(client, page(client), "Read")
 
-    assert (texts(after, "headline"), len(after.find_class("unread")), unread(site)) == (before, 9, 12)
+    assert (texts(after, "headline"), len(after.find_class("unread")), unread(site)) == (before, 9, 15)
     assert texts(press(client, after, "Mark only these"), "headline") == left_out
     assert len(left_out) == unread(site) == 3
+
+
+def test_stories_that_a_row_does_not_name_are_marked_only_by_their_count(site, client, news):
+    ticked = press(client, page(client), "Read")
+    assert (len(ticked.find_class("was-read")), unread(site)) == (2, 15)
+
+    press(client, ticked, "Mark all 6 read")
+    assert unread(site) == 12
 
 
 def test_a_briefing_left_half_read_is_made_afresh_later(site, client, database, news):
@@ -131,10 +140,13 @@ def test_a_morning_by_keyboard(site, news, open_page):
             tab.keyboard.press(key)
         tab.wait_for_selector(until)
 
-    type_keys("jo", "[data-count=all]:text-is('12')")
-    assert tab.locator(".story.open .sidelines li:visible").count() == 5
+    type_keys("jo", "[data-count=all]:text-is('17')")
+    type_keys("xX", "[data-count=all]:text-is('12')")
+    assert tab.locator(".was-read:visible").count() == 5
+    type_keys("z", "[data-count=all]:text-is('17')")
+    assert tab.locator(".was-read").count() == 0
     type_keys("om", "[data-count=all]:text-is('18')")
-    type_keys("z", "[data-count=all]:text-is('12')")
+    type_keys("m", "[data-count=all]:text-is('15')")
     type_keys("w-", ".toast:has-text('will rank lower')")
     type_keys("z", ".toast:has-text('what they did before')")
     type_keys("jmA", "h2:text-is('You are caught up')")

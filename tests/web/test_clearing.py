@@ -51,6 +51,20 @@ def test_a_topic_is_one_row_that_opens_to_its_unread_stories(client, news):
     assert len(texts(press(client, page_of(client), "Story"), "headline")) == 5
 
 
+def test_a_row_shows_the_leading_story_in_the_place_of_the_latest(site, client, make, news):
+    report = make.item(make.feed(site.user), "Quake aid arrives", published=utc_now() - 30 * HOUR)
+    make.story(site.user, news["Quake aid"], report)
+    page = page_of(client)
+
+    assert texts(page, "headline") == ["Budget", "Quake aid", "Ferry", "Chess"]
+    assert "latest 2" in texts(page, "folded")[0]
+    assert page_of(client, page.find_class("to-topic")[0].get("href")).xpath("//h1/text()") == ["Quake aid"]
+    onward = page_of(client, f"/stories/{news['Quake aid']}").xpath("//a[@data-key='j']/@href")
+    assert onward[0].startswith(f"/stories/{news['Ferry']}")
+    press(client, page, "Mark everything above", 1)
+    assert headlines(client, "/search?q=is:unread") == ["Quake toll", "Ferry", "Chess", "Quake hits"]
+
+
 def test_a_new_story_in_a_read_topic_shows_as_new(site, client, make, news):
     opened = page_of(client)
     make.topic(

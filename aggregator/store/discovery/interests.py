@@ -14,6 +14,7 @@ Kind = Literal["concepts", "sources"]
 
 _LATEST = 300  # stars, and as many markings as read
 _MOST_READ_ENTRIES = 700
+_LOOKED_BACK = 30_000  # read entries: one who only clears lists would have the whole archive searched
 _READ_WEIGHT = 0.25  # of a star's
 _MOST_STORIES_AT_ONCE = 20  # marking more is clearing a list, not reading
 
@@ -21,9 +22,10 @@ _MOST_STORIES_AT_ONCE = 20  # marking more is clearing a list, not reading
 def attention(db: Connection, user_id: int) -> dict[int, float]:
     """A weight for each entry lately starred or read. The entries of one marking share one weight."""
     own, read_at, starred_at = entries.c.user_id == user_id, entries.c.read_at, entries.c.starred_at
+    times = select(read_at).where(own, read_at.is_not(None))
+    horizon = db.scalar(times.order_by(read_at.desc()).offset(_LOOKED_BACK).limit(1))
     markings = (
-        select(read_at)
-        .where(own, read_at.is_not(None))
+        (times.where(read_at > horizon) if horizon else times)
         .group_by(read_at)
         .having(func.count(entries.c.story_id.distinct()) <= _MOST_STORIES_AT_ONCE)
         .order_by(read_at.desc())

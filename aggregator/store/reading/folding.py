@@ -4,6 +4,7 @@ Reading and new reports move stories while the reader pages. So every page place
 list stood at its first page, and none is repeated or skipped.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -15,11 +16,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, and_, bindparam, case, func, select, union
 
 from aggregator.store.engine.batches import MAX_ID, id_batches
-from aggregator.store.reading.stories import load_stories
 from aggregator.store.reading.views import (
-    PAGE_SIZE,
     Cursor,
-    Page,
     View,
     listed_by,
     past,
@@ -28,6 +26,7 @@ from aggregator.store.reading.views import (
 )
 from aggregator.store.tables.base import Id, Time, from_microseconds, to_microseconds
 from aggregator.store.tables.entries import entries
+from aggregator.store.topics.contents import TOPIC_STORIES, TopicStory
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 1536
 
@@ -61,30 +60,39 @@ class StandingList:
         self._db, self._user_id, self._view, self._snapshot = db, user_id, view, snapshot
         self._touched = self._places_then(snapshot) if snapshot else {}
 
-    def page(self, after: Cursor | None, followed: Collection[int], limit: int = PAGE_SIZE) -> Page:
-        """The first story of each topic. The first page has all the `followed` topics, ahead of the rest."""
-        rows: list[Cursor] = []
+    def page(
+        self, after: Cursor | None, followed: Collection[int], limit: int
+    ) -> tuple[list[int], Cursor | None]:
+        """Its topics, and where the next starts. The first page has all the `followed`, ahead of the rest."""
+        rows: list[_Place] = []
         met = set(followed)
         for batch in self._batches(after):
             if after:
                 met |= self._listed_by(after, {place.topic_id for place in batch} - met)
-            for position, topic_id in batch:
-                if topic_id not in met:
-                    met.add(topic_id)
-                    rows.append(position)
+            for place in batch:
+                if place.topic_id not in met:
+                    met.add(place.topic_id)
+                    rows.append(place)
             if len(rows) > limit:
                 break
-        ahead = [] if after else [place.position for place in self._first_places(followed)]
-        stories = load_stories(self._db, self._user_id, [each.story_id for each in ahead + rows[:limit]])
-        return Page(stories, rows[limit - 1] if len(rows) > limit else None)
+        ahead = [] if after else self._first_places(followed)
+        topic_ids = [place.topic_id for place in ahead + rows[:limit]]
+        return topic_ids, rows[limit - 1].position if len(rows) > limit else None
 
     def stories_above(self, story_id: int) -> list[int]:
         """In the list that is not folded."""
         return [place.position.story_id for place in self._above(self._position(story_id))]
 
+    def place_of(self, story_id: int, topic_id: int) -> Cursor:
+        """Of the folded row that shows this story, whether or not it has been read since."""
+        found = _places(self._db.execute(_of_topics(self._user_id, self._view), {"topics": [topic_id]}))
+        touched = (place for place, _ in self._touched.values() if place.topic_id == topic_id)
+        positions = [self._position(story_id), *(place.position for place in (*self._still(found), *touched))]
+        return min(positions) if self._view.oldest_first else max(positions)
+
     def topics_above(self, story_id: int, topic_id: int, followed: Collection[int]) -> set[int]:
         """In the folded list, above the row that shows this story."""
-        row = self._position(story_id)
+        row = self.place_of(story_id, topic_id)
         read = [place for place, unread in self._touched.values() if not unread]
         earlier = self._above(row) + [place for place in read if self._precedes(place.position, row)]
         topics = {place.topic_id for place in earlier}
@@ -162,6 +170,17 @@ def count_in_topics(db: Connection, user_id: int, view: View, topic_ids: Iterabl
     return counts
 
 
+def stories_by_topic(
+    db: Connection, user_id: int, view: View, topic_ids: Iterable[int]
+) -> dict[int, list[TopicStory]]:
+    """The view's stories in each of these topics."""
+    held = defaultdict(list)
+    for batch in id_batches(topic_ids):
+        for *story, topic_id in db.execute(_summaries(user_id, view), {"topics": batch}).all():
+            held[topic_id].append(TopicStory._make(story))
+    return held
+
+
 def stories_in_topics(
     db: Connection, user_id: int, view: View, topic_ids: Iterable[int], shown: int
 ) -> list[int]:
@@ -186,6 +205,12 @@ def _of_topics(user_id: int, view: View) -> Select[datetime, int, int]:
         entries.c.topic_id.in_(bindparam("topics", expanding=True)),
         *view_conditions(user_id, view, narrowed=True),
     )
+
+
+@lru_cache(maxsize=256)
+def _summaries(user_id: int, view: View) -> Select[*tuple[Any, ...]]:
+    listed = _of_topics(user_id, view).with_only_columns(entries.c.story_id).correlate(None)
+    return TOPIC_STORIES.add_columns(func.max(entries.c.topic_id)).where(entries.c.story_id.in_(listed))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """One undo for whatever marks stories read or unread, mutes or clears them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +9,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Connection, delete, insert, select, type_coerce, update
 
 from aggregator.store.engine.batches import id_batches
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.settle import settle
 from aggregator.store.reading.stories import current_story_ids
 from aggregator.store.tables.entries import entries, owned_by
@@ -73,3 +74,12 @@ def _states(db: Connection, story_ids: set[int]) -> dict[int, tuple[int, list[in
         for batch in id_batches(story_ids)
         for entry_id, story_id, *state in db.execute(columns.where(entries.c.story_id.in_(batch)))
     }
+
+
+def mark_read_undoably(
+    db: Connection, user_id: int, story_ids: Sequence[int], now: datetime, shown: int
+) -> Marking:
+    """Up to entry `shown`."""
+    with undoable(db, user_id, story_ids, now) as marking:
+        mark_stories_read(db, user_id, story_ids, marking.at, shown)
+    return marking

@@ -65,9 +65,12 @@ class Entry(NamedTuple):
 
     @property
     def outlet(self) -> str:
-        """The site that published it, so that two sections of one paper count once."""
-        host = self.url.partition("://")[2].partition("/")[0].lower()
-        return host.removeprefix("www.") or self.feed_url
+        return outlet_of(self.url) or self.feed_url
+
+
+def outlet_of(url: str) -> str:
+    """The site that published it, so that two sections of one paper count once."""
+    return url.partition("://")[2].partition("/")[0].lower().removeprefix("www.")
 
 
 @dataclass(frozen=True, slots=True)

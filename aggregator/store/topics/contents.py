@@ -28,19 +28,23 @@ class Coverage(NamedTuple):
     stories: int
 
 
+# For other store modules too: add conditions, then `TopicStory._make` each row.
+TOPIC_STORIES = (
+    select(entries.c.story_id, func.min(entries.c.published_at), func.max(entries.c.story_at))
+    .add_columns(
+        func.max(cast(entries.c.story_unread, Integer)) == 1,
+        func.count(case((~entries.c.is_copy, entries.c.subscription_id)).distinct()),
+        func.max(entries.c.topic_centrality),
+    )
+    .where(~entries.c.hidden)
+    .group_by(entries.c.story_id)
+)
+
+
 def topic_stories(db: Connection, user_id: int, topic_id: int) -> list[TopicStory]:
     """Without those that the user's rules hide altogether."""
-    by_story = (
-        select(entries.c.story_id, func.min(entries.c.published_at), func.max(entries.c.story_at))
-        .add_columns(
-            func.max(cast(entries.c.story_unread, Integer)) == 1,
-            func.count(case((~entries.c.is_copy, entries.c.subscription_id)).distinct()),
-            func.max(entries.c.topic_centrality),
-        )
-        .where(entries.c.topic_id == topic_id, owned_by(user_id), ~entries.c.hidden)
-        .group_by(entries.c.story_id)
-    )
-    return list(map(TopicStory._make, db.execute(by_story)))
+    own = TOPIC_STORIES.where(entries.c.topic_id == topic_id, owned_by(user_id))
+    return list(map(TopicStory._make, db.execute(own)))
 
 
 def topic_coverage(db: Connection, user_id: int, topic_id: int) -> list[Coverage]:

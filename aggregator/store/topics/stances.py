@@ -39,6 +39,10 @@ def followed_topics(user_id: int) -> Select[int]:
     return select(topic_stances.c.topic_id).filter_by(user_id=user_id, stance=Stance.FOLLOWED.value)
 
 
+def followed_topic_ids(db: Connection, user_id: int) -> set[int]:
+    return {key for key, stance in stances(db, user_id).items() if stance is Stance.FOLLOWED}
+
+
 def save_stance(db: Connection, user_id: int, topic_id: int, taken: TakenStance | None) -> None:
     db.execute(delete(topic_stances).filter_by(user_id=user_id, topic_id=topic_id))
     if taken:

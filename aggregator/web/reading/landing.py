@@ -1,6 +1,6 @@
 """Where a reader goes after signing in or adding their first feeds."""
 
-from aggregator.briefing.editions import starts_at_briefing
+from aggregator.briefing.newcomers import starts_at_briefing
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 

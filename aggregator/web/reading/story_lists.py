@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal, NamedTuple
 from urllib.parse import quote, urlencode
 
-from fastapi import Depends, Query
+from fastapi import Depends, Form, Query
 
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
@@ -74,6 +74,17 @@ async def _origin(
 
 
 OpenedFrom = Annotated[Origin, Depends(_origin)]
+
+
+# In one field, since a topic may have more stories than a form may have fields.
+ID_LIST = r"^([0-9]{1,19}( |$))*$"
+
+
+async def _story_ids(stories: Annotated[str, Form(pattern=ID_LIST)] = "") -> list[int]:
+    return list(map(int, stories.split()))
+
+
+StoryIds = Annotated[list[int], Depends(_story_ids)]
 
 
 def count_ungrouped(db: Connection, user: User) -> int:

@@ -32,6 +32,7 @@ class _Fold(NamedTuple):
 class _Topic(NamedTuple):
     id: int
     unread: int  # stories, with the row's own
+    latest: Markup | None  # the time that gives the row its place, if that is another story's
     is_followed: bool
     path: str  # of the list of those stories
     scope: str
@@ -67,14 +68,13 @@ class _Row(NamedTuple):
 def story_rows(page: Context, stories: list[Story]) -> Markup:
     """The page may hold `excerpts` and `pictures`, both by story id, and its `listing`.
 
-    A folded list adds `topic_counts` and `followed_topics`.
+    A folded list adds `topic_counts`, `topic_times` and `followed_topics`.
     """
     root, navigation, ago = page["root"], page["navigation"], page["clock"].ago
     excerpts: dict[int, Excerpt] = page.get("excerpts", {})
     pictures, listing = page.get("pictures", {}), page.get("listing")
     view = listing.view if listing else View()
     query = Origin(view, page["here"]).query()
-    counts, followed = page.get("topic_counts", {}), page.get("followed_topics", ())
     can_mark_above = page.get("can_mark_above", False)
     draw, drawn = page["draw_fragment"], []
     for story in stories:
@@ -98,26 +98,28 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             starred=story.starred,
             muted=not lead.story_unread and story.muted,
             fold=_fold(story, ago) if story.others else None,
-            topic=_topic(
-                view, page["here"], lead.topic_id, counts.get(lead.topic_id, 0), lead.topic_id in followed
-            ),
+            topic=_topic(page, view, story),
             can_mark_above=can_mark_above,
         )
         drawn.append(draw("stories/row.html", row))
     return Markup("".join(drawn))
 
 
-def _topic(view: View, here: str, topic_id: int, unread: int, is_followed: bool) -> _Topic | None:
+def _topic(page: Context, view: View, story: Story) -> _Topic | None:
+    topic_id = story.topic_id
+    unread = page.get("topic_counts", {}).get(topic_id, 0)
+    is_followed = topic_id in page.get("followed_topics", ())
     if unread < 2 and not is_followed:
         return None
-    scope = scope_query(replace(view, topic_id=topic_id))
+    latest = page["topic_times"][topic_id]
     return _Topic(
         topic_id,
         unread,
+        page["clock"].ago(latest) if latest > story.at else None,
         is_followed,
         topic_list_path(view, topic_id),
-        scope,
-        TopicPath(topic_id, opened_from=here).to(),
+        scope_query(replace(view, topic_id=topic_id)),
+        TopicPath(topic_id, opened_from=page["here"]).to(),
     )
 
 

@@ -49,6 +49,9 @@ function show(story, mark, value) {
   if (mark === "read") story.classList.toggle("unread", !value);
 }
 
+// The entries whose states the page shows: its rows, and the headlines listed within them.
+const shownEntries = () => all("[data-story], [data-line]").map(({ dataset }) => ["story", dataset.line ?? dataset.entry]);
+
 function showStates({ stories, counts }) {
   for (const count of all("[data-count]")) count.textContent = counts[count.dataset.count] ?? "";
   const unread = document.querySelector("h1 [data-count]")?.textContent;
@@ -56,6 +59,9 @@ function showStates({ stories, counts }) {
   for (const story of all("[data-story]")) {
     const state = stories[story.dataset.entry] ?? {};
     for (const [mark, value] of Object.entries(state)) show(story, mark, value);
+  }
+  for (const line of all("[data-line]")) {
+    if (line.dataset.line in stories) line.classList.toggle("was-read", stories[line.dataset.line].read);
   }
   countLater();
 }
@@ -88,8 +94,7 @@ function undo() {
     const path = undoPaths.pop();
     if (!path) return document.querySelector("[data-key=z]")?.click();
     try {
-      const fields = all("[data-story]").map((story) => ["story", story.dataset.entry]);
-      const states = await (await post(path, fields)).json();
+      const states = await (await post(path, shownEntries())).json();
       showStates(states);
       toast(states.notice);
     } catch (error) {

@@ -7,7 +7,7 @@ const isWaitingForFirst = Boolean(document.querySelector("[data-waiting]"));
 async function catchUp() {
   const query = new URLSearchParams(arrivals?.dataset.scope);
   if (arrivals) query.set("shown", document.getElementById("act").elements.shown.value);
-  for (const story of all("[data-story]")) query.append("story", story.dataset.entry);
+  for (const field of shownEntries()) query.append(...field);
   const changeBefore = lastChange;
   await changeBefore;
   // Nobody asked for this, so a failure is not worth a message.

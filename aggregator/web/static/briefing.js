@@ -1,8 +1,8 @@
-// The briefing, where a row stands for all the new stories of its topic.
+// The briefing. Opening a row reads one story, and its tick covers the headlines that it shows.
 
-function markWholeRow(row, value, quiet) {
-  const fields = [["stories", row.querySelector(".read").value]];
-  change([row], "read", value, `/briefing/mark/${value ? "read" : "unread"}`, { fields, quiet });
+function markRow(row, value, button) {
+  const fields = [["stories", button.value]];
+  change([row], "read", value, `/briefing/mark/${value ? "read" : "unread"}`, { fields });
 }
 
 function giveOpinion(button) {
@@ -19,21 +19,16 @@ function giveOpinion(button) {
 
 function takeOverRows(briefing) {
   briefing.addEventListener("click", (event) => {
-    const control = event.target.closest(".story > .headline a, .read, .like");
+    const control = event.target.closest(".story > .headline a, .read, .read-topic, .like");
     if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
     const row = control.closest(".story");
     highlight(row);
     if (control.matches(".like")) giveOpinion(control);
-    else if (control.matches(".read")) markWholeRow(row, !has(row, "read"));
+    else if (control.matches(".read")) markRow(row, !has(row, "read"), control);
+    else if (control.matches(".read-topic")) markRow(row, true, control);
     else openOrClose(row);
-  });
-  // The story that was opened is marked apart from the rest, which is how the profile tells it from them.
-  briefing.addEventListener("opened", ({ target: row }) => {
-    const fold = row.querySelector(".rest-of-topic");
-    if (fold && row.matches(".open")) fold.open = true;
-    if (row.querySelector(".read").value.includes(" ")) markWholeRow(row, true, true);
   });
 
   const pressInRow = (selector) => () => {
@@ -41,8 +36,12 @@ function takeOverRows(briefing) {
     if (control?.matches("a, [name=back]")) follow(control);
     else control?.click();
   };
-  for (const key of "+-FMtw") KEYS[key] = pressInRow(`[data-row-key="${key}"]`);
+  for (const key of "+-FMtwx12345") KEYS[key] = pressInRow(`[data-row-key="${key}"]`);
   KEYS.m = pressInRow(".read");
+  KEYS.X = () => {
+    const row = rows.length > 0 && storyAtHand();
+    if (row) markRow(row, true, row.querySelector(".read-topic") ?? row.querySelector(".read"));
+  };
 
   const ending = briefing.querySelector(".ending");
   if (ending) KEYS.j = () => (currentRow() === rows.at(-1) ? ending.scrollIntoView({ block: "center" }) : move(1));

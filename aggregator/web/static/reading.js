@@ -25,7 +25,6 @@ async function open(row, entry = row.dataset.entry, text = "") {
     row.scrollIntoView({ block: "start" });
     // Even if it is read already, so that its "2 more sources" count as seen.
     if (wasClosed) change([row], "read", true, `/stories/${row.dataset.entry}/mark/read`, { quiet: true });
-    if (wasClosed) row.dispatchEvent(new Event("opened", { bubbles: true }));
   } catch (error) {
     if (wasClosed) close(row);
     toast(error.message);
@@ -87,7 +86,6 @@ document.addEventListener("click", (event) => {
     setMuting(row, muting.dataset.muting);
   } else if (event.target.closest(".original")) {
     markRead([row]);
-    row.dispatchEvent(new Event("opened", { bubbles: true }));
   } else if (!event.target.closest("a, button, details, .inline") && getSelection().isCollapsed) {
     openOrClose(row);
   }

@@ -4,9 +4,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
+from aggregator.reading.folds import folded_page
 from aggregator.store.items.entries import Placement, assign_stories
 from aggregator.store.reading import folding
-from aggregator.store.reading.folding import Snapshot, StandingList, count_in_topics
+from aggregator.store.reading.folding import Snapshot, count_in_topics
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import get_story, newest_entry_id
 from aggregator.store.reading.views import View, list_stories
@@ -46,7 +47,7 @@ def test_paging_shows_each_topic_once_while_the_list_changes(
     listed, after = [], None
     while after or not listed:
         with database.write() as db:
-            page = StandingList(db, alice.id, view, snapshot if after else None).page(after, followed, 3)
+            page = folded_page(db, alice.id, view, followed, after, snapshot if after else None, 3).page
             mark_stories_read(db, alice.id, [story.id for story in page.stories[::2]], OPENED)
         listed += [story.topic_id for story in page.stories]
         after = page.next
@@ -66,8 +67,8 @@ def test_a_page_reads_entries_only_through_narrow_indexes(database, make, folder
     view, asked = View(folder_id=folder_id), []
     with database.read() as db:
         event.listen(db, "before_cursor_execute", lambda *given: asked.append(given[2:4]))
-        first = StandingList(db, alice.id, view, None).page(None, {stories[0]}, 1)
-        StandingList(db, alice.id, view, Snapshot(stories[-1], OPENED)).page(first.next, (), 1)
+        first = folded_page(db, alice.id, view, {stories[0]}, limit=1).page
+        folded_page(db, alice.id, view, (), first.next, Snapshot(stories[-1], OPENED), 1)
         count_in_topics(db, alice.id, view, stories)
         plans = [db.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values).all() for sql, values in asked[:]]
     steps = {step.detail for plan in plans for step in plan if " entries" in step.detail}

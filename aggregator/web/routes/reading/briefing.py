@@ -1,34 +1,29 @@
-"""The briefing, what it left out, and what a reader does with its rows."""
+"""The briefing, what it left out, and marking its rows."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.briefing.editions import Briefing, open_briefing
-from aggregator.briefing.opinions import give_opinion, take_back_opinion, words_for
 from aggregator.briefing.rows import load_rows
 from aggregator.clock import utc_now
-from aggregator.errors import InputError
 from aggregator.store.accounts.users import User, save_preferences
 from aggregator.store.briefing.editions import drop_edition
 from aggregator.store.engine.batches import MAX_ID, possible_id
 from aggregator.store.engine.database import Database
-from aggregator.store.reading.markings import undoable
+from aggregator.store.reading.markings import mark_read_undoably, undoable
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread
-from aggregator.store.reading.stories import get_entry, load_entries
 from aggregator.store.reading.views import View
-from aggregator.store.topics.stances import stances
-from aggregator.values.briefing import STORIES_LISTED, Pick
-from aggregator.values.interests import concept_key, read_weight
-from aggregator.values.topics import Stance
+from aggregator.store.topics.stances import followed_topic_ids
+from aggregator.values.briefing import LENGTHS, STORIES_LISTED, Pick
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import load_navigation
 from aggregator.web.paths import Back, path_and_query, root_of, wants_json
 from aggregator.web.reading.pictures import PictureProxy
-from aggregator.web.reading.story_lists import Origin, count_ungrouped
+from aggregator.web.reading.story_lists import Origin, StoryIds, count_ungrouped
 from aggregator.web.reading.undo import offer_undo, undo_path
 from aggregator.web.rendering import redirect, render
 from aggregator.web.routes.reading.read_state import Shown, story_states_reply
@@ -36,16 +31,7 @@ from aggregator.web.wording import plural
 
 router = APIRouter()
 
-_LENGTHS = (10, 20, 30, 50)
 _LEFT_OUT_PAGE = 50
-
-
-async def _story_ids(stories: Annotated[str, Form(pattern=r"^( ?\d{1,19}\b)* ?$")] = "") -> list[int]:
-    """In one field, since a row may stand for more stories than a form may have fields."""
-    return list(map(int, stories.split()))
-
-
-StoryIds = Annotated[list[int], Depends(_story_ids)]
 
 
 @router.get("/briefing")
@@ -55,7 +41,7 @@ def briefing_page(
 ) -> Response:
     briefing = open_briefing(database, user, folder, utc_now(), stay=done)
     picks = [] if briefing.is_finished else briefing.selection.shown
-    return _draw(request, user, database, "briefing/page.html", briefing, picks, lengths=_LENGTHS)
+    return _draw(request, user, database, "briefing/page.html", briefing, picks, lengths=LENGTHS)
 
 
 @router.get("/briefing/rest")
@@ -82,7 +68,7 @@ def mark_rows(
     stories: StoryIds,
     shown: Shown = MAX_ID,
 ) -> Response:
-    """The first of the stories is the one by which the page knows the row."""
+    """The stories that the page lists come first, with the row's own at their head."""
     with database.write() as db:
         with undoable(db, user.id, stories, utc_now()) as marking:
             if mark == "read":
@@ -91,7 +77,9 @@ def mark_rows(
                 mark_stories_unread(db, user.id, stories)
         notice = f"Marked {plural(marking.stories, 'story', 'stories')} {mark}."
         if wants_json(request):
-            return story_states_reply(db, user.id, stories[:1], notice=notice, undo=undo_path(marking))
+            return story_states_reply(
+                db, user.id, stories[:STORIES_LISTED], notice=notice, undo=undo_path(marking)
+            )
     return offer_undo(request, f"{back}#story-{stories[0]}" if stories else back, notice, marking)
 
 
@@ -106,8 +94,7 @@ def next_briefing(
 ) -> Response:
     """Marks the stories read, if any are given, and ranks afresh what is unread then."""
     with database.write() as db:
-        with undoable(db, user.id, stories, utc_now()) as marking:
-            mark_stories_read(db, user.id, stories, marking.at, shown)
+        marking = mark_read_undoably(db, user.id, stories, utc_now(), shown)
         drop_edition(db, user.id, folder and possible_id(folder))
     notice = f"Marked {plural(marking.stories, 'story', 'stories')} read." if marking.stories else ""
     return offer_undo(request, _address("", folder), notice, marking)
@@ -119,58 +106,11 @@ def choose_length(
     user: Reader,
     database: AppDatabase,
     back: Back,
-    length: Annotated[int, Form(ge=_LENGTHS[0], le=_LENGTHS[-1])],
+    length: Annotated[int, Form(ge=LENGTHS[0], le=LENGTHS[-1])],
 ) -> Response:
     with database.write() as db:
         save_preferences(db, user.id, replace(user.preferences, briefing_length=length))
     return redirect(request, back)
-
-
-@router.post("/briefing/like/{entry_id}/{wanted}")
-def like(
-    entry_id: int,
-    wanted: Literal["more", "less"],
-    request: Request,
-    user: Reader,
-    database: AppDatabase,
-    back: Back,
-    stories: StoryIds,
-) -> Response:
-    """`stories` are the rest of the entry's row."""
-    with database.read() as db:
-        lead = get_entry(db, user.id, entry_id)
-        words = words_for([lead, *load_entries(db, user.id, stories[:STORIES_LISTED])])
-    with database.write() as db:
-        earlier = give_opinion(db, user.id, words, wanted == "more")
-        was = ["" if weight is None else weight for weight in earlier.values()]
-        undo = f"/briefing/like/undo?{urlencode({'word': list(earlier), 'was': was}, doseq=True)}"
-        named = ", ".join(f"“{word}”" for word in words)
-        notice = f"News about {named} will rank {'higher' if wanted == 'more' else 'lower'}."
-        if wants_json(request):
-            return story_states_reply(db, user.id, [], notice=notice, undo=undo)
-    return redirect(request, back, notice, undo=undo)
-
-
-@router.post("/briefing/like/undo")
-def undo_like(
-    request: Request,
-    user: Reader,
-    database: AppDatabase,
-    back: Back,
-    word: Annotated[list[str], Query()],
-    was: Annotated[list[str], Query()],
-) -> Response:
-    if len(word) != len(was):
-        raise InputError("Each word needs the weight that it had.")
-    earlier = {
-        concept_key(key): read_weight(old) if old else None for key, old in zip(word, was, strict=True)
-    }
-    notice = "Those words weigh what they did before."
-    with database.write() as db:
-        take_back_opinion(db, user.id, earlier)
-        if wants_json(request):
-            return story_states_reply(db, user.id, [], notice=notice)
-    return redirect(request, back, notice)
 
 
 def _draw(
@@ -191,7 +131,7 @@ def _draw(
             navigation=navigation,
             section="/briefing",
             briefing=briefing,
-            followed={key for key, stance in stances(db, user.id).items() if stance is Stance.FOLLOWED},
+            followed=followed_topic_ids(db, user.id),
             rows=load_rows(db, user.id, picks, briefing.scope),
             address=lambda path="", **query: _address(path, briefing.folder_id, **query),
             origin=Origin(View(folder_id=briefing.folder_id), path_and_query(request)),

@@ -1,26 +1,28 @@
 """The lists of stories."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
-from aggregator.briefing.editions import starts_at_briefing
+from aggregator.briefing.newcomers import starts_at_briefing
 from aggregator.clock import utc_now
 from aggregator.library.floods import FLOOD, flood_from, worst_flood
-from aggregator.reading.clearing import can_fold, followed_topic_ids, is_folded
+from aggregator.reading.folds import can_fold, folded_page, is_folded
 from aggregator.reading.tagging import existing_tag
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.senders import find_sender
 from aggregator.store.feeds.subscriptions import get_folder, get_subscription
-from aggregator.store.reading.folding import Snapshot, StandingList, count_in_topics
+from aggregator.store.reading.folding import Snapshot, count_in_topics
 from aggregator.store.reading.stories import newest_entry_id
 from aggregator.store.reading.tags import unread_by_tag
 from aggregator.store.reading.views import Cursor, View, list_stories
 from aggregator.store.topics.membership import current_topic_id
+from aggregator.store.topics.stances import followed_topic_ids
 from aggregator.values import Showing
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import Navigation, load_navigation
@@ -65,13 +67,11 @@ class _ListPage:
         newest = newest_entry_id(db, self.user.id)
         shown = newest if self.shown is None else self.shown
         snapshot = Snapshot.parse(shown, self.since, self.now)
-        followed, counts = set[int](), dict[int, int]()
+        followed, counts, latest = set[int](), dict[int, int](), dict[int, datetime]()
         if is_folded(self.user, view):
-            followed = followed_topic_ids(db, self.user)
-            page = StandingList(db, self.user.id, view, snapshot if self.after else None).page(
-                self.after, followed
-            )
-            counts = count_in_topics(db, self.user.id, view, [story.topic_id for story in page.stories])
+            followed = followed_topic_ids(db, self.user.id)
+            as_it_stood = snapshot if self.after else None
+            page, counts, latest = folded_page(db, self.user.id, view, followed, self.after, as_it_stood)
         else:
             page = list_stories(db, self.user.id, view, self.after)
         stories = [led_from_within(story, view) for story in page.stories]
@@ -88,6 +88,7 @@ class _ListPage:
             unread=_unread(navigation, listing) if unread is None else unread,
             can_fold=can_fold(self.user, view),
             topic_counts=counts,
+            topic_times=latest,
             followed_topics=followed,
             can_mark_above=view.state in ("unread", "all"),
             since=snapshot.since,

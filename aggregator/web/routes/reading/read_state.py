@@ -18,7 +18,7 @@ from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
 from aggregator.store.reading.folding import Snapshot, stories_in_topics
-from aggregator.store.reading.markings import Marking, undo_marking, undoable
+from aggregator.store.reading.markings import Marking, mark_read_undoably, undo_marking, undoable
 from aggregator.store.reading.search import unread_matches
 from aggregator.store.reading.stories import get_story, load_entries, load_stories
 from aggregator.store.reading.views import View, count_arrivals
@@ -186,9 +186,7 @@ def undo(
 
 
 def _mark_read(db: Connection, user_id: int, story_ids: Sequence[int], shown: int) -> Marking:
-    with undoable(db, user_id, story_ids, utc_now()) as marking:
-        read_state.mark_stories_read(db, user_id, story_ids, marking.at, shown)
-    return marking
+    return mark_read_undoably(db, user_id, story_ids, utc_now(), shown)
 
 
 def _report_marked(request: Request, back: str, marking: Marking) -> Response:

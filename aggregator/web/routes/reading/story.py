@@ -10,6 +10,7 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
+from aggregator.reading.folds import is_folded, next_row
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.outputs.destinations import list_savers
@@ -149,6 +150,9 @@ def _following(db: Connection, user: User, story: Story, origin: Origin) -> Stor
         after = next_new(stories, story.id, oldest_first=order == "timeline")
         return get_story(db, user.id, after.id) if after else None
     onward = replace(origin.view, oldest_first=user.preferences.oldest_first)
+    if is_folded(user, onward):
+        row = next_row(db, user.id, onward, story)
+        return row and led_from_within(row, origin.view)
     for following in list_stories(db, user.id, onward, Cursor(story.at, story.id), limit=1).stories:
         return led_from_within(following, origin.view)
     return None

@@ -20,6 +20,7 @@ from aggregator.values.topics import Stance
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import Back, local_path, path_and_query, path_of
 from aggregator.web.reading.pictures import card_pictures
+from aggregator.web.reading.story_lists import ID_LIST
 from aggregator.web.reading.topic_paths import Order, TopicPath
 from aggregator.web.reading.undo import offer_undo
 from aggregator.web.rendering import redirect, render
@@ -84,9 +85,8 @@ def mark_read(
     database: AppDatabase,
     back: Back,
     shown: Annotated[int, Form(ge=0)],
-    stories: Annotated[str | None, Form(pattern=r"^([0-9]{1,19}( |$))*$")] = None,
+    stories: Annotated[str | None, Form(pattern=ID_LIST)] = None,
 ) -> Response:
-    """`stories` are ids in one field, since there can be more than a form may have fields."""
     story_ids = None if stories is None else map(int, stories.split())
     with database.write() as db:
         marking = mark_topic_read(db, user.id, topic_id, utc_now(), shown, story_ids)
