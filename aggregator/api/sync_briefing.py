@@ -3,12 +3,10 @@
 from functools import cached_property
 from itertools import chain, count
 
-from aggregator.briefing.editions import open_briefing
-from aggregator.briefing.ranking import select
-from aggregator.briefing.rows import Row, load_rows
+from aggregator.briefing.editions import current_rows, open_briefing
+from aggregator.briefing.rows import Row
 from aggregator.clock import utc_now
 from aggregator.store.accounts.app_passwords import AppLogin
-from aggregator.store.briefing.editions import load_edition
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.subscriptions import list_subscriptions
 from aggregator.store.reading.sync import story_leads
@@ -39,9 +37,6 @@ class SyncBriefing:
     def rows(self) -> dict[int, Row]:
         """In order, by the entry that stands for each."""
         with self._database.read() as db:
-            if not (edition := load_edition(db, self._user.id, None)):
-                return {}
-            picks = select(edition.picks, self._user.preferences.briefing_length).shown
-            rows = load_rows(db, self._user.id, picks, lambda entry: entry.id <= edition.up_to)
+            rows = current_rows(db, self._user)
             leads = {} if self._every_item else story_leads(db, (row.story.id for row in rows))
         return {leads.get(row.story.id, row.lead.id): row for row in rows}

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import dropwhile
 from zlib import crc32
 
 from aggregator.briefing.composing import rank_unread
 from aggregator.briefing.ranking import Selection, select
+from aggregator.briefing.rows import Row, load_rows
 from aggregator.errors import NotFoundError
 from aggregator.reading.scopes import Scope
 from aggregator.store.accounts.users import User
@@ -15,7 +17,7 @@ from aggregator.store.discovery.interests import own_weights
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
 from aggregator.store.reading.progress import count_unplaced
-from aggregator.store.reading.stories import newest_entry_id
+from aggregator.store.reading.stories import Story, newest_entry_id
 from aggregator.store.reading.views import View, count_arrivals, list_stories
 from aggregator.store.topics.queue import newest_awaiting_topics
 from aggregator.store.topics.stances import stances
@@ -45,7 +47,7 @@ class Briefing:
 
     @property
     def scope(self) -> Scope:
-        return lambda entry: entry.id <= self.edition.up_to and self.folder_id in (None, entry.folder_id)
+        return _scope(self.edition, self.folder_id)
 
 
 def open_briefing(
@@ -70,6 +72,32 @@ def open_briefing(
     with database.write() as db:
         save_edition(db, user.id, folder_id, edition)
     return briefing
+
+
+def current_rows(db: Connection, user: User) -> list[Row]:
+    """Of the latest briefing of all feeds, which this does not renew."""
+    if not (edition := load_edition(db, user.id, None)):
+        return []
+    picks = select(edition.picks, user.preferences.briefing_length).shown
+    return load_rows(db, user.id, picks, _scope(edition, None))
+
+
+def story_after(db: Connection, user: User, folder_id: int | None, story: Story) -> Story | None:
+    """What leads the next unread row below this story's. The briefing's last row has none."""
+    if not (edition := load_edition(db, user.id, folder_id)):
+        return None
+    selection = select(edition.picks, user.preferences.briefing_length)
+    members = {entry.id for entry in story.entries}
+    for picks in (selection.shown, selection.left_out):
+        for pick in list(dropwhile(lambda pick: members.isdisjoint(pick.story_ids), picks))[1:]:
+            for row in load_rows(db, user.id, [pick], _scope(edition, folder_id)):
+                if row.story.unread:
+                    return row.story
+    return None
+
+
+def _scope(edition: Edition, folder_id: int | None) -> Scope:
+    return lambda entry: entry.id <= edition.up_to and folder_id in (None, entry.folder_id)
 
 
 def _worth_keeping(picks: list[Pick]) -> list[Pick]:

@@ -64,6 +64,16 @@ def test_stories_that_a_row_does_not_name_are_marked_only_by_their_count(site, c
     assert unread(site) == 12
 
 
+def test_a_story_s_page_leads_on_to_the_next_row_until_the_last(client, news):
+    links = page(client).xpath("//article/h2/a")
+    client.get(links[1].get("href"))
+
+    def onward(link):
+        return page(client, link.get("href")).xpath("//a[@data-key='j']/span[2]/text()")
+
+    assert (onward(links[0]), onward(links[-1])) == ([links[2].text], [])
+
+
 def test_a_briefing_left_half_read_is_made_afresh_later(site, client, database, news):
     press(client, page(client), "Read")
 
@@ -158,5 +168,6 @@ def test_it_fits_a_phone_and_is_accessible(site, news, open_page):
     tab.locator(".read").nth(1).tap()
     tab.locator(".why-here summary").first.tap()
 
+    assert tab.locator(".top-bar [aria-label=Briefing]").is_visible()
     assert not scrolls_sideways(tab)
     assert accessibility_faults(tab) == []

@@ -57,7 +57,7 @@ def test_a_row_shows_the_leading_story_in_the_place_of_the_latest(site, client, 
     page = page_of(client)
 
     assert texts(page, "headline") == ["Budget", "Quake aid", "Ferry", "Chess"]
-    assert "latest 2" in texts(page, "folded")[0]
+    assert "newest 2" in texts(page, "folded")[0]
     assert page_of(client, page.find_class("to-topic")[0].get("href")).xpath("//h1/text()") == ["Quake aid"]
     onward = page_of(client, f"/stories/{news['Quake aid']}").xpath("//a[@data-key='j']/@href")
     assert onward[0].startswith(f"/stories/{news['Ferry']}")

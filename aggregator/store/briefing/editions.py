@@ -2,12 +2,13 @@
 
 from sqlalchemy import Connection, delete, insert, select
 
+from aggregator.store.engine.batches import possible_id
 from aggregator.store.tables.briefings import briefings
 from aggregator.values.briefing import Edition, Pick
 
 
 def load_edition(db: Connection, user_id: int, folder_id: int | None) -> Edition | None:
-    row = db.execute(select(briefings).filter_by(user_id=user_id, folder_id=folder_id or 0)).first()
+    row = db.execute(select(briefings).filter_by(user_id=user_id, folder_id=_key(folder_id))).first()
     return (
         Edition(list(map(Pick._make, row.picks)), row.up_to, row.basis, row.made_at, row.since)
         if row
@@ -17,8 +18,12 @@ def load_edition(db: Connection, user_id: int, folder_id: int | None) -> Edition
 
 def save_edition(db: Connection, user_id: int, folder_id: int | None, edition: Edition) -> None:
     drop_edition(db, user_id, folder_id)
-    db.execute(insert(briefings).values(user_id=user_id, folder_id=folder_id or 0, **edition._asdict()))
+    db.execute(insert(briefings).values(user_id=user_id, folder_id=_key(folder_id), **edition._asdict()))
 
 
 def drop_edition(db: Connection, user_id: int, folder_id: int | None) -> None:
-    db.execute(delete(briefings).filter_by(user_id=user_id, folder_id=folder_id or 0))
+    db.execute(delete(briefings).filter_by(user_id=user_id, folder_id=_key(folder_id)))
+
+
+def _key(folder_id: int | None) -> int:
+    return possible_id(folder_id) if folder_id else 0

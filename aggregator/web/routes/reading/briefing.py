@@ -12,7 +12,7 @@ from aggregator.briefing.rows import load_rows
 from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User, save_preferences
 from aggregator.store.briefing.editions import drop_edition
-from aggregator.store.engine.batches import MAX_ID, possible_id
+from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Database
 from aggregator.store.reading.markings import mark_read_undoably, undoable
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread
@@ -95,7 +95,7 @@ def next_briefing(
     """Marks the stories read, if any are given, and ranks afresh what is unread then."""
     with database.write() as db:
         marking = mark_read_undoably(db, user.id, stories, utc_now(), shown)
-        drop_edition(db, user.id, folder and possible_id(folder))
+        drop_edition(db, user.id, folder)
     notice = f"Marked {plural(marking.stories, 'story', 'stories')} read." if marking.stories else ""
     return offer_undo(request, _address("", folder), notice, marking)
 

@@ -1,7 +1,6 @@
 """A story's page, and its articles. Any of a story's entry ids names the story."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, Request, Response
@@ -10,26 +9,22 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
-from aggregator.reading.folds import is_folded, next_row
-from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
 from aggregator.store.outputs.destinations import list_savers
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Story, get_entry, get_story
 from aggregator.store.reading.tags import tags_of
-from aggregator.store.reading.views import Cursor, list_stories
-from aggregator.store.topics.contents import topic_stories
 from aggregator.stories.reasons import story_reasons
-from aggregator.topics.outline import next_new
 from aggregator.topics.summaries import topic_around
 from aggregator.web.access.signatures import AppSigner
 from aggregator.web.access.visitor import Reader
 from aggregator.web.paths import path_and_query, path_of, root_of, wants_json
 from aggregator.web.reading.articles import Article, Text, load_article
+from aggregator.web.reading.onward import story_to_follow
 from aggregator.web.reading.pictures import PictureProxy
 from aggregator.web.reading.reports import Versions, what_others_add
 from aggregator.web.reading.story_lists import OpenedFrom, Origin, led_from_within
-from aggregator.web.reading.topic_paths import order_within, topic_link
+from aggregator.web.reading.topic_paths import topic_link
 from aggregator.web.rendering import redirect, render
 
 if TYPE_CHECKING:
@@ -78,7 +73,7 @@ def story_page(
             reasons=story_reasons(db, story, versions.listed),
             related=related_to_story(db, user.id, story.id),
             tags=sorted({name for names in tags.values() for name in names}, key=str.casefold),
-            following=_following(db, user, story, origin),
+            following=story_to_follow(db, user, story, origin),
             here=origin.within(story.id, entry, text),
             **_reading(db, story, versions, article, late, origin),
         )
@@ -141,18 +136,3 @@ def _reading(
         "topic_path": topic_link(story.topic_id, origin),
         "origin": origin,
     }
-
-
-def _following(db: Connection, user: User, story: Story, origin: Origin) -> Story | None:
-    """From a topic's page, reading goes on within that topic."""
-    if order := order_within(story.topic_id, origin):
-        stories = topic_stories(db, user.id, story.topic_id)
-        after = next_new(stories, story.id, oldest_first=order == "timeline")
-        return get_story(db, user.id, after.id) if after else None
-    onward = replace(origin.view, oldest_first=user.preferences.oldest_first)
-    if is_folded(user, onward):
-        row = next_row(db, user.id, onward, story)
-        return row and led_from_within(row, origin.view)
-    for following in list_stories(db, user.id, onward, Cursor(story.at, story.id), limit=1).stories:
-        return led_from_within(following, origin.view)
-    return None
