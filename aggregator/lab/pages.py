@@ -67,7 +67,9 @@ def compare_in_graph(db: Connection, user_id: int, first: Item, second: Item) ->
     scores = [_score(measure, graph, a, b) for measure in MEASURES]
     scores.append(_proximity(db, graph, held_by, a, b))
     holders = {held_by[link] for each in scores for link in each.links if link in held_by}
-    names = {a: "First", b: "Second"} | _addresses([first.url, second.url, *(url for _, url in own)])
+    # The graph follows an edit a moment later.
+    names = dict.fromkeys(graph.index, "A link since removed") | {a: "First", b: "Second"}
+    names |= _addresses([first.url, second.url, *(url for _, url in own)])
     names |= _names(db, user_id, holders) | {end: item.title for end, item in ends.items() if item.title}
     return GraphComparison((a, b), len(graph.index), len(graph.edges), scores, names)
 

@@ -5,9 +5,12 @@ from lxml import html
 
 from aggregator.comsemrel import Edge, Neighbourhood, Relation, concept_of, neighbourhood
 from aggregator.crawling.link_graph import update_link_graph
-from aggregator.values import Link
+from aggregator.store.items.items import update_items
+from aggregator.store.reading.stories import get_entry
+from aggregator.values import FeedItem, Link
 from aggregator.web.drawing.concepts import draw
 from aggregator.web.drawing.pages import draw_pages
+from tests.support.factory import NOON
 
 EGYPT = {
     "first": "Egypt Elections: Second Round of Parliamentary Vote",
@@ -146,6 +149,17 @@ def test_a_measure_that_refuses_leaves_the_others(site, make, database):
     assert (scores(reply)["MatchSim"], scores(reply)["Co-citation"]) == ("too large", "1.000")
     assert "150 links among 77 pages are too many" in reply.text
     assert "Only the nearest are drawn" in reply.text
+
+
+def test_a_link_that_an_edit_removed_can_still_be_drawn(site, make, database):
+    feed, shared = make.feed(site.user), Link("https://cited.example.org/report-1")
+    urls = {side: f"https://example.org/news/{side}" for side in ("first", "second")}
+    ids = {url: make.item(feed, "Tide", url=url, links=(shared,)) for url in urls.values()}
+    update_link_graph(database)
+    with database.write() as db:
+        edits = {get_entry(db, site.user.id, key).item_id: FeedItem("Tide", url) for url, key in ids.items()}
+        update_items(db, edits, NOON)
+    assert drawn(site.client().get("/lab/pages", params=urls)) == [{"Tide", "A link since removed"}]
 
 
 def test_drawn_pages_never_overlap_even_in_a_cycle():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from aggregator.web.drawing.layers import Slot, arrange, join, ranks
 
-_LONGEST_LABEL = 34
+_LONGEST_LABEL = 32
 _BOX_HEIGHT = 28
 _BETWEEN_COLUMNS = 70
 _MARGIN = 10
@@ -49,7 +49,7 @@ def draw_pages(
     height = arrange(every, _MARGIN)
     labels = {page: _shortened(names[page]) for page in slots}
     widths = [
-        max(round(7.4 * len(labels[page])) + 22 for page in slots if columns[page] == column)
+        max(round(7.8 * len(labels[page])) + 22 for page in slots if columns[page] == column)
         for column in range(max(columns.values()) + 1)
     ]
     lefts = list(accumulate((width + _BETWEEN_COLUMNS for width in widths), initial=_MARGIN))
