@@ -10,16 +10,28 @@ from html import escape, unescape
 import nh3
 
 from aggregator.feeds.characters import without_controls
-from aggregator.feeds.markup import anchors, drawings, embeds, formulas, listings, media_tags, styles, tree
+from aggregator.feeds.markup import (
+    anchors,
+    drawings,
+    embeds,
+    formulas,
+    listings,
+    media_tags,
+    styles,
+    tree,
+    widgets,
+)
 from aggregator.feeds.markup.allowed import ATTRIBUTES, DROPPED_WHOLE, OTHER_SCHEMES, TAGS, names
 from aggregator.feeds.markup.html_cost import affordable
-from aggregator.feeds.urls import absolute_url, clean_url
+from aggregator.feeds.urls import clean_url
 
 # Tags that are not kept, and the nearest that is.
 _STAND_INS = dict.fromkeys(names("address center fieldset form hgroup legend main nav search"), "div")
-_STAND_INS |= dict.fromkeys(names("big button font label mjx-assistive-mml mjx-container"), "span")
+_STAND_INS |= dict.fromkeys(names("big font label mjx-assistive-mml mjx-container"), "span")
 _STAND_INS |= {"dir": "ul", "menu": "ul", "listing": "pre", "tt": "code", "acronym": "abbr"}
-_REPLACED = names("amp-img embed iframe input mfenced object param span") | embeds.CUSTOM_PLAYERS.keys()
+_REPLACED = (
+    names("amp-img button embed iframe input mfenced object param span") | embeds.CUSTOM_PLAYERS.keys()
+)
 _SCHEMES = {"http", "https", "data", *OTHER_SCHEMES}
 _MOST_GROWTH = 8  # escaping makes one character six; more than that is misnested tags, copied
 
@@ -29,7 +41,8 @@ _REWRITTEN = re.compile(r'<(a|img|source|video|audio|track|embed|iframe|input)((
 _WITH_STAND_IN = re.compile(rf"<(/?)({'|'.join(_STAND_INS)})(?=[ >])")
 _ATTRIBUTE = re.compile(r' ([^\s=]+)="([^"]*)"')
 # Most articles need no tree, and are quicker without. Each sign is how a tag goes on after its "<".
-_NEEDS_TREE = re.compile(f"<(?:{'|'.join(each.SIGNS for each in (embeds, formulas, listings, styles))})")
+_SIGNS = "|".join(each.SIGNS for each in (embeds, formulas, listings, styles, widgets))
+_NEEDS_TREE = re.compile(f"<(?:{_SIGNS})")
 # Many have only bare paragraphs and links, which need no first pass either.
 _IRREGULAR = re.compile(
     r'<(?!/?(?:p|a|b|i|em|strong|[uo]l|li|h[1-6]|blockquote|br ?/?)>|a href="(?:[^"<>&]++|&amp;)*+">)'
@@ -109,7 +122,7 @@ def sanitise(html: str, base_url: str) -> str:
             image = drawings.as_picture(attributes) if is_drawing else media_tags.at_text_size(attributes)
             return image if isinstance(image, str) else _tag(name, image)
         if name in ("audio", "video"):
-            poster = absolute_url(attributes.get("poster", ""), base_url)
+            poster = media_tags.real_poster(attributes, base_url)
             attributes |= {"poster": poster, "controls": "controls", "preload": "none"}
         return _tag(name, attributes)
 
@@ -145,6 +158,8 @@ def _repaired(regular: str, base_url: str) -> str:
     formulas.tidy_formulas(body)
     listings.drop_line_numbers(body)
     styles.drop_hidden(body)
+    widgets.drop_controls(body)
+    widgets.set_apart(body)
     embeds.as_common_embeds(body)
     styles.apply_styles(body)
     return tree.serialise(body)

@@ -62,6 +62,26 @@ def clean(html):
         ),
         ('<svg aria-hidden="true" viewBox="0 0 16 16"><path d="M0 0h9"/></svg>a', "a"),
         ('<svg><title>A map</title><image href="/map.png"/></svg>', "A map"),
+        ('<p>a</p><p style="position:absolute;left:-9999px">b</p>', "<p>a</p>"),
+        ('a<iframe style="clip: rect(1px, 1px, 1px, 1px)" src="/embed/"></iframe>', "a"),
+        ('<mark style="background-color:rgba(0, 0, 0, 0)">a</mark><mark>b</mark>', "a<mark>b</mark>"),
+        ('<button><svg width="20"><path d="M0 0h9"/></svg>Why?</button><button>Copy code</button>', "Why?"),
+        (
+            '<audio src="/a"></audio><p>Tide</p><div>0:00<input type="range"><button>1x</button></div>',
+            '<audio src="https://example.org/a" controls="controls" preload="none"></audio><p>Tide</p>',
+        ),
+        ('a<span class="sidenote">b <i>c</i></span>.', "a<small> [b <i>c</i>]</small>."),
+        ('<span class="site">Quay</span><span class="author">Jo</span>', "Quay Jo"),
+        ('<span class="a">Qu</span><span class="b">ay</span>', "Quay"),
+        ('<code><span class="a">\\n</span><span class="b">Jo</span></code>', "<code>\\nJo</code>"),
+        ('<img class="card-icon" src="/i">', '<img src="https://example.org/i" height="20">'),
+        ('<img src="/a.png#gh-dark-mode-only">a', "a"),
+        ('<h2 id="a">Tides<a href="#a">¶</a></h2>', "<h2>Tides</h2>"),
+        (
+            '<div class="latex-rendered" data-attrs="{&quot;persistentExpression&quot;:&quot;a<b&quot;}">'
+            "</div>",
+            "<div><pre><code>a&lt;b</code></pre></div>",
+        ),
     ],
     ids=lambda value: value[:30],
 )
@@ -74,6 +94,26 @@ def test_a_formula_is_written_out_for_search_and_the_digest():
     pair = "<mfenced><mn>4</mn><mn>5</mn></mfenced>"
 
     assert plain_text(clean(f"So <math>{fraction}{pair}</math>.")) == "So (a + 1)/2^3 ( 4 , 5 )."
+
+
+@pytest.mark.parametrize(
+    ("variant", "written", "shown"),
+    [("double-struck", "RE1", "ℝ𝔼𝟙"), ("bold", "vθ+", "𝐯𝛉+"), ("script", "L", "ℒ"), ("normal", "d", "d")],
+)
+def test_a_symbol_keeps_its_alphabet(variant, written, shown):
+    assert plain_text(clean(f'<math><mi mathvariant="{variant}">{written}</mi></math>')) == shown
+
+
+def test_a_film_gets_the_poster_behind_its_placeholder():
+    html = clean('<video src="/v" poster="/spacer.png" style="background: url(\'/p.jpg\')"></video>')
+
+    assert 'poster="https://example.org/p.jpg"' in html
+
+
+def test_a_note_mark_is_raised_and_finds_a_prefixed_target():
+    html = clean('In 2020<a class="footnote-anchor" href="#n">1</a><p id="user-content-n">Note</p>')
+
+    assert re.fullmatch(r'In 2020<a href="#(.*)"><sup>1</sup></a><p id="\1">Note</p>', html)
 
 
 def test_links_stay_in_the_article_when_their_target_is_in_it():

@@ -1,7 +1,10 @@
 """Mathematics: shown once, in the MathML that browsers draw, and written out where there is only text."""
 
+import json
 import re
-from html import escape
+import unicodedata
+from contextlib import suppress
+from html import escape, unescape
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -10,6 +13,18 @@ from aggregator.feeds.markup.tree import empty
 
 _PREFIX = re.compile(r"<(\w{1,10}):math[\s>]")
 _TEX = re.compile(r"""<script type=["']math/tex([^<>]*)>((?:[^<]++|<(?!/?script))*+)</script>""", re.I)
+_SUBSTACK_TEX = re.compile(r'<div class="latex-rendered" data-attrs="([^"]*+)"[^<>]*+>(?=</div>)')
+# The beginnings of Unicode's names for a letter in each style. The older letters have the shorter ones.
+_ALPHABETS = {
+    "bold": ("MATHEMATICAL BOLD",),
+    "bold-italic": ("MATHEMATICAL BOLD ITALIC",),
+    "double-struck": ("MATHEMATICAL DOUBLE-STRUCK", "DOUBLE-STRUCK"),
+    "fraktur": ("MATHEMATICAL FRAKTUR", "BLACK-LETTER"),
+    "monospace": ("MATHEMATICAL MONOSPACE",),
+    "sans-serif": ("MATHEMATICAL SANS-SERIF",),
+    "script": ("MATHEMATICAL SCRIPT", "SCRIPT"),
+}
+_SCRIPT_IN_NAME = re.compile("^(?:LATIN|GREEK) | LETTER")
 _WRITTEN = {
     "mfrac": "{}/{}",
     "msup": "{}^{}",
@@ -25,9 +40,11 @@ SIGNS = "math"
 
 
 def with_readable_formulas(html: str) -> str:
-    """Before parsing: HTML knows no prefixes, and TeX that waits for MathJax is kept in scripts."""
+    """Before parsing: HTML knows no prefixes, and TeX that waits for MathJax is out of sight."""
     if ":math" in html and (prefix := _PREFIX.search(html)):
         html = re.sub(rf"<(/?){prefix[1]}:", r"<\1", html)
+    if "latex-rendered" in html:
+        html = _SUBSTACK_TEX.sub(_attribute_as_code, html)
     return _TEX.sub(_tex_as_code, html) if "math/tex" in html else html
 
 
@@ -36,6 +53,10 @@ def tidy_formulas(body: Element) -> None:
         _drop_twin(formula)
     for fenced in list(body.iter("mfenced")):
         _spell_out_fences(fenced)
+    # Browsers have dropped this too, and a bold v or a double-struck R is another symbol.
+    for symbol in body.xpath(".//mi[@mathvariant]"):
+        if alphabets := _ALPHABETS.get(symbol.get("mathvariant")):
+            symbol.text = "".join(_in_alphabet(each, alphabets) for each in symbol.text or "")
 
 
 def written_out(formula: Element, depth: int = 0) -> str:
@@ -53,6 +74,21 @@ def written_out(formula: Element, depth: int = 0) -> str:
 def _tex_as_code(script: re.Match[str]) -> str:
     code = f"<code>{escape(script[2].replace('% <![CDATA[', '').replace('%]]>', '').strip())}</code>"
     return f"<pre>{code}</pre>" if "display" in script[1] else code
+
+
+def _attribute_as_code(holder: re.Match[str]) -> str:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        tex = json.loads(unescape(holder[1]))["persistentExpression"]
+        return f"<div><pre><code>{escape(str(tex))}</code></pre>"
+    return holder[0]
+
+
+def _in_alphabet(character: str, alphabets: tuple[str, ...]) -> str:
+    letter = _SCRIPT_IN_NAME.sub("", unicodedata.name(character, ""))
+    for alphabet in alphabets:
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{alphabet} {letter}")
+    return character
 
 
 def _drop_twin(formula: Element) -> None:

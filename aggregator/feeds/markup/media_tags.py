@@ -21,6 +21,7 @@ _LAST_RESORTS = ("data-url", "data-image", "data-img", "data-orig", "data-orig-f
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 ATTRIBUTES = {"src", "sizes", "alt", "width", "height", *_LAZY_SOURCES, *_LAST_RESORTS, *_SOURCE_SETS}
 _PLACEHOLDER = re.compile(r"^data:|^$|placeholder|/(?:blank|spacer|transparent|pixel|1x1|lazy|loading)\.\w+$")
+_BACKGROUND = re.compile(r"""url\(["']?([^"'()]+)""")
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif|svg\+xml);base64,")
 _SMALLEST_INLINE_PICTURE = 200
 _CANDIDATE = re.compile(r"[\s,]*([^\s,]\S*?)(?:,+(?:\s|$)|\s+([^,]*)(?:,|$)|$)")
@@ -31,11 +32,13 @@ _TRACKER = re.compile(
     r"|counter\.theconversation\.com/|feeds\.feedblitz\.com/~/i/)|/~r/[^?]{1,200}/~4/"
 )
 _HIDDEN = re.compile(r"display:\s*none|(?<![\w-])(?:width|height):\s*[01](?:px)?\s*(?:;|$)")
+_DARK_TWIN = ("#gh-dark-mode-only", "#only-dark")
 _SIZING = ("width", "height", "style", "hidden")
 _EMOJI_HINT = re.compile(r"emoji|smiley|smilies|emoticon|emote\b", re.I)
 _EMOJI = re.compile(
     r"(?:[#*\d](?=[\ufe0f\u20e3])|[©®\u200d-\u2bff\u3030-\u3299\ufe0f\U0001f000-\U000e007f]){1,16}"
 )
+_ICON_CLASS = re.compile(r"(?:-|fav)icon(?: |$)")
 _TEXT_HEIGHT = re.compile(r"(?<![\w-])(?:max-)?height:\s*(?:[01]?\.\d+r?em|1r?em|(?:1\d|2[0-4])px)")
 _EMOJI_SIZE = "20"
 _LARGEST_EMOJI = 160
@@ -62,19 +65,25 @@ def with_real_sources(attributes: dict[str, str], base_url: str) -> dict[str, st
     }
 
 
+def real_poster(attributes: dict[str, str], base_url: str) -> str:
+    poster = attributes.get("poster", "")
+    if _PLACEHOLDER.search(poster):
+        poster = found[1] if (found := _BACKGROUND.search(attributes.get("style", ""))) else ""
+    return absolute_url(poster, base_url)
+
+
 def is_inline_image(src: str) -> bool:
     return bool(_INLINE_IMAGE.match(src)) and (len(src) > _SMALLEST_INLINE_PICTURE or "svg+" in src)
 
 
 def is_picture(attributes: dict[str, str]) -> bool:
-    """False for an image that is there only to count readers."""
-    return (
-        bool(attributes["src"]) and not _is_tiny(attributes) and not _TRACKER.search(attributes["src"][:500])
-    )
+    """False for an image that only counts readers, or is another one again in darker colours."""
+    src = attributes["src"]
+    return bool(src) and not (_is_tiny(attributes) or _TRACKER.search(src[:500]) or src.endswith(_DARK_TWIN))
 
 
 def at_text_size(attributes: dict[str, str]) -> dict[str, str] | str:
-    """An emoji as its character, or else at the size that its site's styles gave it."""
+    """An emoji as its character; or else it, or an icon, at the size that its site's styles gave it."""
     alt, width = attributes.get("alt", "").strip(), attributes.get("width", "")
     is_low = "style" in attributes and _TEXT_HEIGHT.search(attributes["style"])
     # A post about emoji has the word in its pictures' names too.
@@ -88,7 +97,7 @@ def at_text_size(attributes: dict[str, str]) -> dict[str, str] | str:
     )
     if _EMOJI.fullmatch(alt) and (is_emoji or is_low or (width and not is_large) or "emoji" in folders):
         return escape(alt)
-    if is_emoji or is_low:
+    if is_emoji or is_low or (not width and _ICON_CLASS.search(attributes.get("class", ""))):
         return attributes | {"width": "", "height": _EMOJI_SIZE}
     return attributes
 

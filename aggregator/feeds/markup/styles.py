@@ -24,6 +24,8 @@ _SPAN_STYLES = (
 )
 _BLOCKS = {"p", "div", "ul", "ol", "li", "blockquote", "table", "tbody", "tr", "td", "pre", "h2", "h3"}
 _ZERO = re.compile(r"0[a-z%]*")
+_FAR_OFF = re.compile(r"-\d{4}")
+_CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)")
 _INDENT = re.compile(r"(?m:^) +(?=\S)|  +")
 _SHORTEST_ARTICLE = 500
 
@@ -31,7 +33,7 @@ SIGNS = (
     r'\w++(?: [^\s=]++="[^"]*+")*? (?:hidden="'
     r'|class="[^"]*?(?:sr-only|screen-reader-text|visually-?hidden|line-through|strikethrough)'
     r'|style="[^"]*?(?i:none|hidden|opacity|font-size: *0[^.]|white-space|list-style|bold|[6-9]00 *[;"]'
-    r"|italic|super|sub|block|line-through))"
+    r"|left: *-|clip:|rgba\(0, 0, 0, 0\)|italic|super|sub|block|line-through))"
 )
 
 
@@ -53,6 +55,8 @@ def apply_styles(body: Element) -> None:
         if is_struck and element.tag not in ("s", "del", "strike"):
             for each in list(element.iter("td", "th", "li")) or [element]:
                 wrap_contents(each, "s")
+        if element.tag == "mark" and style.get("background-color") == "rgba(0, 0, 0, 0)":
+            element.tag = "bdi" if element.get("id") else "span"  # how WordPress colours a word
         if element.tag == "ol":
             for word in f"{style.get('list-style-type')} {style.get('list-style')}".split():
                 if word in _LIST_TYPES:
@@ -86,6 +90,7 @@ def _is_hidden(element: Element) -> bool:
             and not style.keys() & {"padding-bottom", "padding-top"}
         )
         or is_faint
+        or bool(_FAR_OFF.match(style.get("left", "")) or _CLIPPED_AWAY.match(style.get("clip", "")))
         or bool(classes_of(element) & _UNSEEN_CLASSES)
     )
 
