@@ -24,6 +24,8 @@ _CONTROLS = (
     " | .//svg[contains(@class, 'icon')]"
 )
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b", re.I)
+_AWAITS_SCRIPT = ".//figure[not(.//img)]//*[self::div or self::span][@data-src][not(* or normalize-space())]"
+_WORDED_LINK = ".//a[normalize-space()][not(ancestor::figcaption)]"
 _NOTES = re.compile(r"foot-?note|end-?note", re.I)
 _VIDEO_SITE = re.compile(r"youtube|vimeo|/videos/embed/")
 _LEAST_UNLINKED = 0.4  # of a text's characters, or it is a list of other articles
@@ -34,6 +36,9 @@ _DEEPEST = 100
 def original_markup(page: HtmlElement, main_text: str) -> HtmlElement | None:
     """None if the main text cannot be traced to the page's elements."""
     page = deepcopy(page)
+    for waiting in page.xpath(_AWAITS_SCRIPT):
+        if _PICTURE_FILE.search(waiting.get("data-src")):
+            waiting.tag = "img"
     prose = article_prose(read_blocks(page), main_text)
     if not prose:
         return None
@@ -92,14 +97,26 @@ class _Picker:
             return _shows_something(element)
         is_in_line = element.getparent() in self._around
         if element.tag == "a":  # a picture that leads to a larger one, and not a teaser
-            is_picture = not letters and (is_in_line or _PICTURE_FILE.search(element.get("href", "")))
-            return None if is_picture else False
+            return None if not letters and (is_in_line or self._leads_to_its_picture(element)) else False
         if element.tag in _TEXTS and (letters or element.tag == "hr"):
             if element.xpath(".//a and not(.//a[not(starts-with(@href, '#'))])"):
                 return True  # a table of contents
             is_own = sum(each.unlinked_length for each in blocks) >= _LEAST_UNLINKED * len(letters)
             return (is_in_line or element.tag in HEADINGS) and is_own and not is_appeal(words)
         return True if _is_caption(element) or (is_taken and len(blocks) == 1) else None
+
+    def _leads_to_its_picture(self, link: HtmlElement) -> bool:
+        """A teaser has a headline nearby, and an advert leads to another site than its picture's."""
+        address = link.get("href", "")
+        if _PICTURE_FILE.search(address):
+            return True
+        block = next((each for each in link.iterancestors() if each.getparent() in self._around), link)
+        sites = {_site_of(each) for each in link.xpath(".//img/@src")}
+        return _site_of(address) in sites and not block.xpath(_WORDED_LINK)
+
+
+def _site_of(address: str) -> str:
+    return address.partition("//")[2].partition("/")[0]
 
 
 def _is_caption(element: HtmlElement) -> bool:
@@ -118,7 +135,9 @@ def _shows_something(exhibit: HtmlElement) -> bool:
 
 
 def _is_beside_the_point(element: HtmlElement) -> bool:
-    return element.tag == "aside" or is_furniture(element) or is_related_box(element) or is_margin(element)
+    if element.tag == "aside" and not is_related_box(element):  # some sites float their pictures in one
+        return not element.xpath(f"count(*) = 1 and figure[figcaption]//img and not({_WORDED_LINK})")
+    return is_furniture(element) or is_related_box(element) or is_margin(element)
 
 
 def _is_player(frame: HtmlElement) -> bool:

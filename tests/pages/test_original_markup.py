@@ -50,6 +50,21 @@ def test_the_picture_above_the_text_is_kept_once():
     assert full_text(f"{lead}<div>{PROSE}</div>").count("At dawn") == 1
 
 
+@pytest.mark.parametrize(
+    ("between", "is_kept"),
+    [
+        ('<p><a href="/wheel/"><img src="/wheel.jpg"></a></p>', True),
+        ('<div><a href="//cdn.example/big"><img src="//cdn.example/wheel"></a></div>', True),
+        ('<figure><div data-src="/wheel.jpg"></div><figcaption>At dawn</figcaption></figure>', True),
+        ('<aside><figure><img src="/wheel.jpg"><figcaption>At dawn</figcaption></figure></aside>', True),
+        ('<div><a href="/other"><img src="/wheel.jpg"></a><a href="/other">Another mill</a></div>', False),
+        ('<div><a href="//shop.example/"><img src="/wheel.jpg"></a></div>', False),
+    ],
+)
+def test_an_articles_pictures_are_kept_but_not_teasers_or_adverts(between, is_kept):
+    assert ("<img" in full_text(PROSE + between + PROSE.replace("day", "night"))) == is_kept
+
+
 def test_selectors_keep_and_drop():
     article = f'{PROSE}<div class="comic"><div class="comic">Panel <i>one</i> only</div></div>tail'
 
