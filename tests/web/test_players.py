@@ -1,13 +1,16 @@
 import io
 import json
 import wave
+from datetime import timedelta
 from html import escape
 
 import pytest
 from sqlalchemy import update
 
+from aggregator.clock import utc_now
 from aggregator.polling.ingest import ingest
 from aggregator.reading.videos import video_at
+from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import every_entry, get_entry
 from aggregator.store.tables.feeds import feeds
 from tests.support.browser import PHONE, accessibility_faults, scrolls_sideways
@@ -92,6 +95,19 @@ def test_playing_one_report_of_several_leaves_the_story_read(site, make):
     assert is_read(site, entry_id)
     assert client.get(f"/stories/{entry_id}/playback/0").json() == {"seconds": 5}
     assert client.get(f"/stories/{entry_id}/playback/1").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("media", "minutes_since", "stays_read"), [("audio", 1, False), ("audio", 60, True), ("video", 1, True)]
+)
+def test_only_an_episode_just_opened_is_unread_while_it_plays(site, make, media, minutes_since, stays_read):
+    entry_id = stored(site, make, f'<enclosure url="https://example.org/1" type="{media}/mp4"/>')
+    with site.database.write() as db:
+        mark_stories_read(db, site.user.id, [entry_id], utc_now() - timedelta(minutes=minutes_since))
+
+    site.client().submit(f"/stories/{entry_id}/playback/0", progress="started", seconds=0)
+
+    assert is_read(site, entry_id) == stays_read
 
 
 @pytest.mark.sqlite_only
