@@ -33,7 +33,7 @@ def matching(
     if condition.field is Field.TEXT:
         bodies = load_bodies(db, (entry.item_id for entry in among if entry.item_id not in texts))
         texts.update((item_id, body.text) for item_id, body in bodies.items())
-    wants_categories = condition.field is Field.CATEGORY
+    wants_categories = condition.field in (Field.CATEGORY, Field.DETAILS)
     categories = load_categories(db, (entry.item_id for entry in among if wants_categories))
     found = []
     deadline = time.thread_time() + GRACE_SECONDS
@@ -95,5 +95,7 @@ def _values(
             return tuple(categories.get(entry.item_id, ()))
         case Field.URL:
             return (entry.url,)
+        case Field.DETAILS:
+            return entry.title, entry.author, entry.url, *categories.get(entry.item_id, ())
         case Field.FEED:
             return entry.source, entry.feed_url

@@ -21,6 +21,7 @@ class Field(StrEnum):
     AUTHOR = "author"
     CATEGORY = "category"  # any of those that its publisher gave it
     URL = "url"
+    DETAILS = "details"  # its title, author, categories or link
     FEED = "feed"  # its name or its address
 
 

@@ -54,13 +54,11 @@ def miniflux_keep_filters(text: str) -> Filters:
 
 
 def miniflux_blocklist(pattern: str) -> Filters:
-    """One pattern, which Miniflux tries on several fields."""
-    fields = (name for name in _MINIFLUX_FIELDS.values() if name is not Field.TEXT)
-    return Filters([_rule(name, [_minding_case(pattern)], Action.MUTE) for name in fields])
+    return Filters([_rule(Field.DETAILS, [_minding_case(pattern)], Action.MUTE)])
 
 
 def miniflux_keeplist(pattern: str) -> Filters:
-    return switched_off(Filters([_rule(Field.TITLE, [_minding_case(pattern)], Action.MUTE, negated=True)]))
+    return Filters([_rule(Field.DETAILS, [_minding_case(pattern)], Action.MUTE, negated=True)])
 
 
 def switched_off(filters: Filters) -> Filters:

@@ -34,7 +34,8 @@ def opml(prefix, **settings):
         ("miniflux", "blocklistRules", "(?i)sponsored|/sport/", "T", ""),
         ("miniflux", "blocklistRules", "sponsored|Bo$", "SH", ""),
         ("miniflux", "blocklistRules", "(", "SHT", "cannot be used"),
-        ("miniflux", "keeplistRules", "Tides", "SHT", "waits under Rules"),
+        ("miniflux", "keeplistRules", "Tides", "T", ""),
+        ("miniflux", "keeplistRules", "Bo$", "T", ""),
         ("miniflux", "blockFilterEntryRules", "EntryTitle=tides\r\nEntryTitle=(?i)HARBOUR", "ST", ""),
         (
             "miniflux",
