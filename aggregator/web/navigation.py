@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from aggregator.store.engine.database import Connection
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
+from aggregator.store.outputs.destinations import count_failing
 from aggregator.store.reading.saved_searches import SavedSearch, list_saved_searches
 from aggregator.store.reading.tags import TagCount, list_tags
 from aggregator.web.templating import feed_mark
@@ -23,6 +24,7 @@ class Navigation:
     feeds: tuple[SidebarFeed, ...]
     tags: tuple[TagCount, ...]
     searches: tuple[SavedSearch, ...]
+    failing_services: int
 
     @property
     def unread(self) -> int:
@@ -67,7 +69,10 @@ class _Sidebar(NamedTuple):
 
 def load_navigation(db: Connection, user_id: int) -> Navigation:
     return Navigation(
-        sidebar_feeds(db, user_id), tuple(list_tags(db, user_id)), tuple(list_saved_searches(db, user_id))
+        sidebar_feeds(db, user_id),
+        tuple(list_tags(db, user_id)),
+        tuple(list_saved_searches(db, user_id)),
+        count_failing(db, user_id),
     )
 
 

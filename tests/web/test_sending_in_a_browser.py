@@ -17,12 +17,14 @@ def test_connecting_saving_and_sharing(site, make, open_page, settings, database
             page.fill(f"[name={name}]", value)
         page.click("text=Connect and test")
         assert "Wallabag refused" in page.inner_text(".flash")
+        assert "1 failing service" in page.inner_text("#sidebar")
         assert accessibility_faults(page) == []
         page.click(".card >> text=Edit")
         assert SECRET not in page.content()
         page.fill("[name=password]", CREDENTIALS["wallabag"]["password"])
         page.click("button.primary")
         assert "accepted" in page.inner_text(".flash") and SECRET not in page.content()
+        assert "failing" not in page.inner_text("#sidebar")
 
         page.add_init_script("navigator.share = async (given) => { window.shared = given; }")
         page.goto(site.url)

@@ -11,7 +11,7 @@ from aggregator.store.outputs.destinations import (
     get_destination,
     waiting_calls,
 )
-from aggregator.store.outputs.webhooks import add_calls, drop_calls, webhooks_with_work
+from aggregator.store.outputs.webhooks import add_calls, drop_calls, update_webhook, webhooks_with_work
 from aggregator.store.reading.read_state import mark_stories_read, mute_stories
 from aggregator.store.reading.rules import flag_entries, save_rule
 from aggregator.topics.stances import set_stance
@@ -99,6 +99,23 @@ def test_followed_topic_tells_only_of_later_stories(connect, make, database):
 
     make.topic(desk.user, first, second)
     assert desk.notices() == [("Strike begins", "Paper 0 · in a topic that you follow")]
+
+
+@pytest.mark.parametrize("has_rule_match", [False, True])
+def test_busy_topic_waits_an_hour_or_for_another_notice(connect, database, has_rule_match):
+    desk = connect()
+    stories = [desk.story(f"Strike, day {day}", 0) for day in range(2)]
+    with database.write() as db:
+        update_webhook(db, desk.id, delivered_at=LATER)
+        add_picks(db, desk.user.id, desk.id, stories, Reason.TOPIC)
+    assert desk.notices(LATER + timedelta(minutes=59)) == []
+
+    with database.write() as db:
+        add_picks(db, desk.user.id, desk.id, stories[1:] if has_rule_match else [], Reason.RULE)
+    notices = desk.notices(LATER + timedelta(minutes=59 if has_rule_match else 60))
+
+    expected = ["Strike, day 1", "Strike, day 0"] if has_rule_match else ["2 new stories"]
+    assert [title for title, _ in notices] == expected
 
 
 def test_rule_shows_the_report_that_matched_and_pings_nobody(connect, make, database):

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, insert, literal, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, literal, select, update
 
 from aggregator.errors import NotFoundError
 from aggregator.store.engine.batches import id_batches
@@ -28,6 +28,12 @@ def list_destinations(db: Connection, user_id: int) -> list[Webhook]:
 
 def list_savers(db: Connection, user_id: int) -> list[Webhook]:
     return [each for each in list_receivers(db, user_id) if Kind(each.kind).saves]
+
+
+def count_failing(db: Connection, user_id: int) -> int:
+    """Those whose last call failed."""
+    own = select(func.count()).where(webhooks.c.user_id == user_id, webhooks.c.kind != Kind.WEBHOOK.value)
+    return db.execute(own.where(webhooks.c.failed_at.is_not(None))).scalar_one()
 
 
 def get_destination(db: Connection, user_id: int, destination_id: int | None) -> Webhook:

@@ -18,6 +18,7 @@ from aggregator.webhooks.destinations.quiet_hours import end_of_quiet
 from aggregator.webhooks.destinations.wording import News, notice_bodies
 
 _AT_ONCE = 1000
+_TOPIC_PAUSE = timedelta(hours=1)  # a busy topic has a new story every few minutes
 _STALE = timedelta(days=2)  # such as what a newly followed feed brings with it
 
 
@@ -71,12 +72,15 @@ def _take_news(db: Connection, notifier: Webhook, picks: list[Pick], now: dateti
     ]
     holding = {entry.id: (story, entry) for story in stories for entry in (*story.entries, *story.hidden)}
     news: dict[int, News] = {}
-    for pick in picks:
+    for pick in sorted(picks, key=lambda pick: pick.reason == Reason.TOPIC):
         if pick.entry_id in holding:
             story, entry = holding[pick.entry_id]
             shown = entry if pick.reason == Reason.RULE else story.lead
             if not shown.hidden:
                 news.setdefault(story.id, News(shown, Reason(pick.reason), story.independent_sources))
+    is_too_soon = notifier.delivered_at and now < notifier.delivered_at + _TOPIC_PAUSE
+    if is_too_soon and len(picks) < _AT_ONCE and {each.reason for each in news.values()} == {Reason.TOPIC}:
+        return []
     told = [entry.id for story, entry in holding.values() if story.id in news]
     webhooks.remember_announced(db, notifier.id, told)
     destinations.drop_picks(db, notifier.id, picks)

@@ -22,7 +22,7 @@ class News(NamedTuple):
 
 
 def notice_bodies(news: list[News], public_url: str) -> list[str]:
-    if len(news) <= _MOST_APART:
+    if len(news) <= _MOST_APART and sum(each.reason is Reason.TOPIC for each in news) <= 1:
         return [_single(each, public_url) for each in news]
     listed = sorted(news, key=lambda each: (each.reason is not Reason.RULE, -each.sources))[:_MOST_LISTED]
     lines = [f"• {_title(each, 100)} ({short_source(each.entry)})" for each in listed]
