@@ -11,6 +11,7 @@ from typing import NamedTuple
 from aggregator.comsemrel import (
     STOP_WORDS,
     Concept,
+    ConceptSet,
     Edge,
     Neighbourhood,
     PartOfSpeech,
@@ -113,7 +114,7 @@ def kinship(first: Concept, second: Concept) -> Kinship | None:
 
 def text_score(measure: WordMeasure, first: str, second: str) -> float | None:
     """The mean of each concept's best match in the other text. A distance d counts as 1 / (1 + d)."""
-    rows, columns = (concept_set(text_words(text)[:_MOST_WORDS]) for text in (first, second))
+    rows, columns = _concepts(first), _concepts(second)
     best: dict[tuple[int, Concept], float] = {}
     for a in rows:
         for b in columns:
@@ -122,6 +123,21 @@ def text_score(measure: WordMeasure, first: str, second: str) -> float | None:
                 for key in ((0, a), (1, b)):
                     best[key] = max(score, best.get(key, 0.0))
     return fmean(best.values()) if best else None
+
+
+def nearest_words(first: str, second: str) -> list[tuple[str, str]]:
+    """Each word of one text with the word of the other that is fewest edges away, nearest first."""
+    rows, columns = _concepts(first), _concepts(second)
+    nearest = []
+    for a, word in rows.items():
+        paths = [(related.path(), other) for b, other in columns.items() if (related := kinship(a, b))]
+        if paths:
+            nearest.append((*max(paths), word))
+    return [(word, other) for _, other, word in sorted(nearest, reverse=True)]
+
+
+def _concepts(text: str) -> ConceptSet:
+    return concept_set(text_words(text)[:_MOST_WORDS])
 
 
 @lru_cache(_CACHED)

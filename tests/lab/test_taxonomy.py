@@ -8,7 +8,14 @@ import pytest
 
 from aggregator.comsemrel import STOP_WORDS, PartOfSpeech, concept_name, concept_of, load_wordnet
 from aggregator.grouping.text.languages import ENGLISH, UNLISTED, frequency
-from aggregator.lab.taxonomy import WORD_MEASURES, information, kinship, text_score, word_counts
+from aggregator.lab.taxonomy import (
+    WORD_MEASURES,
+    information,
+    kinship,
+    nearest_words,
+    text_score,
+    word_counts,
+)
 
 SOURCE = Path("/usr/share/wordnet")
 NOUNS = [
@@ -128,3 +135,4 @@ def test_texts_take_each_concepts_best_match():
     assert text_score(path, "dog", "the dog and the cat") == pytest.approx((1 + 1 + 1 / 5) / 3)
     assert text_score(jiang_conrath, "dog", "dogs") == 1
     assert text_score(path, "dog", "") is None
+    assert nearest_words("dog car blorf", "ambulance cat") == [("car", "ambulance"), ("dog", "cat")]

@@ -91,6 +91,10 @@ def test_typed_items_are_scored_at_each_depth(site):
         ["0.800", "0.000", "0.900", "0.400", "0.650"],
     ]
     assert (scores(reply)["Coupling"], scores(reply)["Co-citation"]) == ("1.000", "no evidence")
+    assert scores(reply)["Path"] == "0.500"
+    assert parsed(reply).xpath("//a[.='car and ambulance']/@href") == [
+        "/lab/enclosure?first=car&second=ambulance"
+    ]
 
 
 def test_link_measures_read_only_the_users_own_items(site, make, database):

@@ -17,7 +17,7 @@ from aggregator.web.rendering import render
 
 if TYPE_CHECKING:
     from aggregator import comsemrel
-    from aggregator.lab import pages, tools
+    from aggregator.lab import pages, taxonomy, tools
     from aggregator.web.drawing.concepts import draw
     from aggregator.web.drawing.pages import draw_pages
 else:  # the lab brings in NumPy and SciPy
@@ -25,6 +25,7 @@ else:  # the lab brings in NumPy and SciPy
     draw = lazy("aggregator.web.drawing.concepts:draw")
     draw_pages = lazy("aggregator.web.drawing.pages:draw_pages")
     pages = lazy("aggregator.lab.pages")
+    taxonomy = lazy("aggregator.lab.taxonomy")
     tools = lazy("aggregator.lab.tools")
 
 
@@ -166,6 +167,7 @@ def _compare(
     return {
         "depths": tools.compare_at_each_depth(first, second, epsilon, alpha),
         "titles": tools.compare_titles_in_hierarchy(first, second),
+        "nearest": taxonomy.nearest_words(first.title, second.title),
         "graph": pages.compare_in_graph(db, user_id, first, second),
         "vectors": {
             "Titles": comsemrel.compare_texts(first.title, second.title, epsilon),
