@@ -10,13 +10,14 @@ RUN python -m venv /opt/aggregator \
     && /opt/aggregator/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.11-slim
-RUN useradd --uid 1000 aggregator && install -d -o aggregator -m 700 /data
+RUN useradd --uid 1000 --user-group aggregator && install -d -o aggregator -m 700 /data
 COPY --from=build /opt/aggregator /opt/aggregator
 ENV PATH=/opt/aggregator/bin:$PATH AGGREGATOR_DATA_DIR=/data AGGREGATOR_SERVER_HOST=0.0.0.0
-USER aggregator
+# By number, which is how Kubernetes can tell that it is not root.
+USER 1000:1000
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/healthz', timeout=10)"]
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/healthz', timeout=10)"]
 ENTRYPOINT ["aggregator"]
 CMD ["serve"]
