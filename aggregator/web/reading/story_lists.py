@@ -6,9 +6,10 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, Query
 
+from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
-from aggregator.store.reading.progress import count_unplaced
+from aggregator.store.reading.progress import count_unfetched, count_unplaced
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
 from aggregator.web.paths import local_path
@@ -87,9 +88,16 @@ async def _story_ids(stories: Annotated[str, Form(pattern=ID_LIST)] = "") -> lis
 StoryIds = Annotated[list[int], Depends(_story_ids)]
 
 
-def count_ungrouped(db: Connection, user: User) -> int:
-    """Items that are listed singly only because grouping has not come to them yet."""
-    return count_unplaced(db, user.id) if user.preferences.grouping else 0
+class Backlog(NamedTuple):
+    """Why a list is not yet as it will be."""
+
+    unfetched: int  # feeds
+    ungrouped: int  # items, listed singly only because grouping has not come to them yet
+
+
+def count_backlog(db: Connection, user: User) -> Backlog:
+    ungrouped = count_unplaced(db, user.id) if user.preferences.grouping else 0
+    return Backlog(count_unfetched(db, user.id, utc_now()), ungrouped)
 
 
 def led_from_within(story: Story, view: View) -> Story:

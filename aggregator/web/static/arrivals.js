@@ -1,6 +1,7 @@
 // Keeping a page true while it stays open. New stories are offered, and never move the list by themselves.
 
 const arrivals = document.getElementById("arrivals");
+const fetching = document.getElementById("fetching");
 const grouping = document.getElementById("grouping");
 const isWaitingForFirst = Boolean(document.querySelector("[data-waiting]"));
 
@@ -15,6 +16,7 @@ async function catchUp() {
   if (!states || lastChange !== changeBefore) return; // a mark made meanwhile is newer than this
   showStates(states);
   if (isWaitingForFirst && states.counts.all) return location.reload();
+  if (fetching) showFetching(states.unfetched);
   if (grouping) showGrouping(states.ungrouped);
   if (arrivals) showArrivals(states);
 }
@@ -28,16 +30,28 @@ function showArrivals({ arrived }) {
   document.querySelector(".empty")?.toggleAttribute("hidden", count > 0);
 }
 
-const isGrouping = () => Boolean(grouping?.querySelector("b"));
+const isWorking = () => Boolean((fetching ?? grouping)?.querySelector("b"));
+const hasBegun = () => currentRow() || scrollY || document.querySelector(".flash, input:focus, :popover-open, dialog[open]");
+
+function showFetching(left) {
+  if (!isWorking()) return;
+  const bar = fetching.querySelector("progress");
+  bar.value = bar.max - left;
+  if (left) return (fetching.querySelector("b").textContent = bar.value);
+  const [words, link] = fetching.children;
+  words.textContent = "Your feeds have been fetched.";
+  link.textContent = "Show the stories";
+  if (!hasBegun()) location.reload();
+}
 
 // Once it has finished, the list is drawn again, unless the reader has begun on it.
 function showGrouping(left) {
-  if (!isGrouping()) return;
+  if (!isWorking()) return;
   if (left) return (grouping.querySelector("b").textContent = left);
   const [words, link] = grouping.children;
   words.textContent = "Grouping has finished.";
   link.textContent = "Show the stories";
-  if (currentRow() || scrollY || document.querySelector(".flash, input:focus, :popover-open, dialog[open]")) return;
+  if (hasBegun()) return;
   remembered("sessionStorage", `${root} grouped`, "yes");
   location.reload();
 }
@@ -50,7 +64,7 @@ if (remembered("sessionStorage", `${root} grouped`)) {
 function keepLooking(seconds) {
   setTimeout(async () => {
     if (!document.hidden) await catchUp();
-    keepLooking(isWaitingForFirst ? seconds : Math.min(seconds * 1.5, isGrouping() ? 5 : 120));
+    keepLooking(isWaitingForFirst ? seconds : Math.min(seconds * 1.5, isWorking() ? 5 : 120));
   }, seconds * 1000);
 }
 
@@ -66,5 +80,5 @@ addEventListener("pageshow", async (event) => {
 });
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 // A notice often follows a refresh or new feeds, whose stories are moments away.
-const isBusy = isWaitingForFirst || isGrouping();
+const isBusy = isWaitingForFirst || isWorking();
 if (arrivals || isBusy) keepLooking(isBusy || document.querySelector(".flash") ? 2 : 120);

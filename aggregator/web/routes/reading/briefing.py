@@ -23,7 +23,7 @@ from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import load_navigation
 from aggregator.web.paths import Back, path_and_query, root_of, wants_json
 from aggregator.web.reading.pictures import PictureProxy
-from aggregator.web.reading.story_lists import Origin, StoryIds, count_ungrouped
+from aggregator.web.reading.story_lists import Origin, StoryIds, count_backlog
 from aggregator.web.reading.undo import offer_undo, undo_path
 from aggregator.web.rendering import redirect, render
 from aggregator.web.routes.reading.read_state import Shown, story_states_reply
@@ -136,7 +136,7 @@ def _draw(
             address=lambda path="", **query: _address(path, briefing.folder_id, **query),
             origin=Origin(View(folder_id=briefing.folder_id), path_and_query(request)),
             proxy=PictureProxy(root_of(request), request.app.state.signer),
-            ungrouped=count_ungrouped(db, user),
+            backlog=count_backlog(db, user),
             **values,
         )
 

@@ -29,7 +29,7 @@ from aggregator.web.navigation import Navigation, load_navigation
 from aggregator.web.reading.pictures import card_pictures
 from aggregator.web.reading.story_lists import (
     Listing,
-    count_ungrouped,
+    count_backlog,
     led_from_within,
     scope_query,
     topic_list_path,
@@ -93,7 +93,7 @@ class _ListPage:
             can_mark_above=view.state in ("unread", "all"),
             since=snapshot.since,
             newest=newest,
-            ungrouped=count_ungrouped(db, self.user),
+            backlog=count_backlog(db, self.user),
             shown=shown,
             is_first_page=self.after is None,
             next_page=page.next

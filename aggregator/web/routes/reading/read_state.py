@@ -28,7 +28,7 @@ from aggregator.web.paths import Back, wants_json
 from aggregator.web.reading.story_lists import (
     MOST_ROWS,
     OpenedFrom,
-    count_ungrouped,
+    count_backlog,
     scoped_view,
 )
 from aggregator.web.reading.undo import offer_undo, undo_path
@@ -95,7 +95,7 @@ def story_states(
     with database.read() as db:
         arrived = count_arrivals(db, user.id, view, shown)
         return story_states_reply(
-            db, user.id, story, reader=user.id, arrived=arrived, ungrouped=count_ungrouped(db, user)
+            db, user.id, story, reader=user.id, arrived=arrived, **count_backlog(db, user)._asdict()
         )
 
 
