@@ -1,5 +1,7 @@
 """The Jinja environment, and the small helpers that every template may call."""
 
+from functools import cache
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
@@ -15,6 +17,7 @@ from aggregator.web.wording import others_label, plural
 _HUES = 8
 
 
+@cache
 def icon(name: str) -> Markup:
     """`name` is one of the symbols in icons.html."""
     return Markup('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>').format(name)

@@ -75,6 +75,8 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
     pictures, listing = page.get("pictures", {}), page.get("listing")
     view = listing.view if listing else View()
     query = Origin(view, page["here"]).query()
+    folded = {key for key, count in page.get("topic_counts", {}).items() if count > 1}
+    folded.update(page.get("followed_topics", ()))
     can_mark_above = page.get("can_mark_above", False)
     draw, drawn = page["draw_fragment"], []
     for story in stories:
@@ -98,25 +100,21 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             starred=story.starred,
             muted=not lead.story_unread and story.muted,
             fold=_fold(story, ago) if story.others else None,
-            topic=_topic(page, view, story),
+            topic=_topic(page, view, story) if story.topic_id in folded else None,
             can_mark_above=can_mark_above,
         )
         drawn.append(draw("stories/row.html", row))
     return Markup("".join(drawn))
 
 
-def _topic(page: Context, view: View, story: Story) -> _Topic | None:
+def _topic(page: Context, view: View, story: Story) -> _Topic:
     topic_id = story.topic_id
-    unread = page.get("topic_counts", {}).get(topic_id, 0)
-    is_followed = topic_id in page.get("followed_topics", ())
-    if unread < 2 and not is_followed:
-        return None
     latest = page["topic_times"][topic_id]
     return _Topic(
         topic_id,
-        unread,
+        page["topic_counts"][topic_id],
         page["clock"].ago(latest) if latest > story.at else None,
-        is_followed,
+        topic_id in page["followed_topics"],
         topic_list_path(view, topic_id),
         scope_query(replace(view, topic_id=topic_id)),
         TopicPath(topic_id, opened_from=page["here"]).to(),
