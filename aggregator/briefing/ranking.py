@@ -47,6 +47,10 @@ class Selection(NamedTuple):
         return self.main + self.quiet
 
     @property
+    def in_order(self) -> list[Pick]:
+        return self.shown + self.left_out
+
+    @property
     def unheard(self) -> set[int | None]:
         """The quiet feeds that have no row."""
         return {pick.quiet_feed for pick in self.left_out} - {pick.quiet_feed for pick in self.shown}

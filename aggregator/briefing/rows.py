@@ -20,6 +20,7 @@ else:  # it brings in lxml
     opening = lazy("aggregator.briefing.openings:opening")
 
 _ALWAYS_ON_SHOW, _MOST_ON_SHOW, _WIDELY_CARRIED = 2, 5, 3
+_BIG_TOPIC = 12  # stories
 _STORIES_THAT_MAY_LEAD = 3
 _REPORTS_WEIGHED = 20  # of a story
 _STUB = 350  # characters: about sixty words
@@ -52,14 +53,28 @@ class Row:
 
     @property
     def on_show(self) -> list[Story]:
-        """The other stories that need no unfolding: the first, and those that several outlets carry."""
-        wide = (each for each in self.others[_ALWAYS_ON_SHOW:] if each.independent_sources >= _WIDELY_CARRIED)
-        return [*self.others[:_ALWAYS_ON_SHOW], *wide][:_MOST_ON_SHOW]
+        """The other stories that need no unfolding: the first, and those that several outlets carry.
+
+        A big topic shows one more each time that its size doubles.
+        """
+        first = _ALWAYS_ON_SHOW + (len(self.pick.story_ids) // _BIG_TOPIC).bit_length()
+        wide = (each for each in self.others[first:] if each.independent_sources >= _WIDELY_CARRIED)
+        return [*self.others[:first], *wide][:_MOST_ON_SHOW]
+
+    @property
+    def named_ids(self) -> list[int]:
+        """An entry for each headline on show, the row's own first."""
+        return [self.lead.id, *(story.id for story in self.on_show)]
+
+    @property
+    def all_ids(self) -> list[int]:
+        """An entry for each of its stories, those listed first."""
+        rest = (key for key in self.pick.story_ids if key != self.story.id)
+        return list(dict.fromkeys((self.lead.id, *(story.id for story in self.others), *rest)))
 
     @property
     def unnamed(self) -> int:
-        """How many of its stories have no headline on show."""
-        return len(self.pick.story_ids) - 1 - len(self.on_show)
+        return len(self.pick.story_ids) - len(self.named_ids)
 
     @property
     def at(self) -> datetime:

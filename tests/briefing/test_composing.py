@@ -5,6 +5,7 @@ import pytest
 from aggregator.briefing.composing import rank_stories, rank_unread
 from aggregator.briefing.rows import load_rows
 from aggregator.reading.scopes import among, seen_from
+from aggregator.store.discovery import interests
 from aggregator.store.feeds.subscriptions import get_subscription
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
 from aggregator.store.reading.stories import load_stories
@@ -39,6 +40,28 @@ def test_the_fullest_report_leads_and_threads_are_links(database, make, user):
     assert (row.lead.title, row.extract[:18]) == ("Full", "Crews went back to")
     assert [each.name for each in row.threads] == ["Hacker News", "r/ferries"]
     assert row.threads[0].url == thread
+
+
+@pytest.mark.parametrize(("stories", "on_show"), [(11, 2), (12, 3), (24, 4)])
+@pytest.mark.sqlite_only
+def test_a_bigger_topic_shows_more_headlines(database, make, user, stories, on_show):
+    feed = make.feed(user)
+    make.topic(user, *(make.item(feed) for _ in range(stories)))
+
+    (row,) = rows(database, user)
+
+    assert (len(row.on_show), row.unnamed, len(row.all_ids)) == (on_show, stories - on_show - 1, stories)
+
+
+def test_taste_is_learned_only_from_the_latest_reading(database, make, user, monkeypatch):
+    monkeypatch.setattr(interests, "_LOOKED_BACK", 2)
+    feed = make.feed(user)
+    stories = [make.item(feed) for _ in range(4)]
+    with database.write() as db:
+        for hours, story in enumerate(stories):
+            mark_stories_read(db, user.id, [story], NOON + timedelta(hours=hours))
+
+        assert sorted(interests.attention(db, user.id)) == stories[2:]
 
 
 def test_of_two_stubs_the_much_later_one_leads(database, make, user):

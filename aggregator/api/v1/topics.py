@@ -88,7 +88,7 @@ def list_topics(
     with database.read() as db:
         picks = rank_unread(db, user.id, None if folder_id is None else [folder_id])
         selection = select(picks, user.preferences.briefing_length)
-        first = (selection.shown + selection.left_out)[:limit]
+        first = selection.in_order[:limit]
         rows = load_rows(db, user.id, first, lambda entry: folder_id in (None, entry.folder_id))
         leads = Item.of_each(db, user.id, [row.lead for row in rows])
         whole = summaries.summarise_all(db, user.id, (row.pick.topic_id for row in rows))

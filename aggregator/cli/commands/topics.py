@@ -18,8 +18,7 @@ def topics(context: typer.Context, as_json: JsonOption = False, user: UserOption
     call = invocation(context)
     reader = call.user(user)
     with call.database.read() as db:
-        selection = select(rank_unread(db, reader.id, most=None), reader.preferences.briefing_length)
-        picks = selection.shown + selection.left_out
+        picks = select(rank_unread(db, reader.id, most=None), reader.preferences.briefing_length).in_order
         rows = (
             (row.pick, row.lead.title)
             for start in range(0, len(picks), _AT_ONCE)

@@ -21,7 +21,7 @@ class TopicStory(NamedTuple):
     centrality: float
 
 
-class Coverage(NamedTuple):
+class Source(NamedTuple):
     subscription_id: int
     source: str
     site_url: str
@@ -47,7 +47,7 @@ def topic_stories(db: Connection, user_id: int, topic_id: int) -> list[TopicStor
     return list(map(TopicStory._make, db.execute(own)))
 
 
-def topic_coverage(db: Connection, user_id: int, topic_id: int) -> list[Coverage]:
+def topic_coverage(db: Connection, user_id: int, topic_id: int) -> list[Source]:
     """The feed with the most stories first."""
     counts = (
         select(entries.c.subscription_id, func.count(entries.c.story_id.distinct()).label("stories"))
@@ -61,7 +61,7 @@ def topic_coverage(db: Connection, user_id: int, topic_id: int) -> list[Coverage
         .join(feeds, feeds.c.id == subscriptions.c.feed_id)
         .order_by(counts.c.stories.desc(), subscriptions.c.id)
     )
-    return list(map(Coverage._make, db.execute(named)))
+    return list(map(Source._make, db.execute(named)))
 
 
 def judged_stories(db: Connection, user_id: int, topic_id: int) -> set[int]:
