@@ -9,6 +9,7 @@ from aggregator.store.tables.digests import digest_outbox, digests
 from aggregator.store.tables.discovery import site_visitors, site_visits
 from aggregator.store.tables.icons import feed_icons
 from aggregator.store.tables.mailboxes import mailboxes
+from aggregator.store.tables.moves import moved_feeds
 from aggregator.store.tables.outputs import output_feeds, webhook_calls, webhooks
 from aggregator.store.tables.pages import page_cache, page_pauses
 from aggregator.store.tables.users import sessions
@@ -23,6 +24,7 @@ DAYS_AHEAD = {
     site_visits.c.visited_at: 0,
     feed_icons.c.next_check_at: 30,
     mailboxes.c.next_check_at: 30,
+    moved_feeds.c.seen_until: 0,
     page_cache.c.expires_at: 7,
     page_pauses.c.until: 1,
     output_feeds.c.changed_at: 0,
