@@ -97,7 +97,7 @@ LATER = [
     (
         "ledger",
         -300,
-        "Port Alder ferry strike over as crews win six percent pay deal",
+        "Six percent pay deal ends the Port Alder ferry strike",
         "Ferry crews in Port Alder have ended their strike, Mara Quillon said, after the harbour board "
         "offered a pay deal worth six percent.",
     ),

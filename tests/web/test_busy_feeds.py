@@ -14,6 +14,7 @@ from aggregator.store.accounts.users import get_user, save_preferences
 from aggregator.store.items.entries import Placement, assign_stories
 from aggregator.store.outputs.digest_memory import unsent_story_ids
 from aggregator.store.reading.read_state import star_entries
+from aggregator.topics.membership import follow_stories
 from aggregator.values import FeedItem
 from tests.support.factory import store_and_deliver
 from tests.support.reading import document, headlines, press, texts
@@ -44,7 +45,8 @@ def test_a_story_surfaces_when_an_independent_source_joins(site, client, make, d
     make.item(wire, "Horoscope")
     copy = make.item(reprint, "Ferry, copied")
     with database.write() as db:
-        assign_stories(db, site.user.id, [{ferry: Placement(), copy: Placement(is_copy=True)}])
+        copied = {ferry: Placement(), copy: Placement(is_copy=True)}
+        follow_stories(db, site.user.id, assign_stories(db, site.user.id, [copied]))
     assert listed(client) == []
     assert listed(client, f"/feeds/{wire.id}") == listed(client, "/folders/1") == ["Ferry", "Horoscope"]
     assert len(headlines(client, "/all")) == 2

@@ -66,9 +66,10 @@ def test_a_story_marked_unread_stays_so_within_its_page(client, pair):
 def test_back_leads_to_the_list_that_the_story_was_opened_from(client, feed, pair):
     client.submit(f"/stories/{pair[0]}/mark/star")
     client.submit(f"/stories/{pair[0]}/tags", tags="to keep")
-    lists = ["/", "/all", "/starred", "/history", "/front", "/tags/to%20keep", "/search?q=ferry"]
+    lists = ["/front", "/", "/all", "/starred", "/history", "/tags/to%20keep", "/search?q=ferry"]
 
     for path in [*lists, "/folders/1?show=all", f"/feeds/{feed.id}?show=all"]:
+        client.submit(f"/stories/{pair[0]}/mark/{'read' if path == '/history' else 'unread'}")
         page = first_story(client, path)
         for name in ("next version", "tags", "merge page"):
             page = WAYS_WITHIN[name](client, page)
