@@ -17,6 +17,7 @@ _SMALL_PRINT = re.compile(
 )
 _FIRST_LINES, _LAST_LINES = 4, 12
 _LONGEST_LINE = 600
+_LONGEST_TOP_LINE = 120  # a longer one is the letter's opening, which may be about opting out
 _LONGEST_LABEL = 40
 
 
@@ -27,7 +28,7 @@ def without_small_print(item: FeedItem) -> FeedItem:
         line
         for at, line in enumerate(lines)
         if _FIRST_LINES <= at < len(lines) - _LAST_LINES
-        or len(line) > _LONGEST_LINE
+        or len(line) > (_LONGEST_TOP_LINE if at < min(_FIRST_LINES, len(lines) // 2) else _LONGEST_LINE)
         or not _SMALL_PRINT.search(line)
     ]
     links = (

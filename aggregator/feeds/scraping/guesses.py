@@ -8,8 +8,13 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_TITLE_CLASS = re.compile(r"title|headline|heading", re.I)
+_TITLE_CLASS = re.compile(r"(?<!sub)(?<!sub[_-])(?:title|headline|heading)", re.I)
 _DATE_CLASS = re.compile(r"(?<!up)date|published|posted", re.I)
+# Only a date that stands alone: one in a sentence is seldom the item's own.
+_LONE_DATE = re.compile(
+    r"\W*(\d{4}-\d\d-\d\d|(?:[^\W\d]{3,10}\.? \d\d?,|\d\d?\.? [^\W\d]{3,10}\.?) \d{4})\W*"
+)
+_LONGEST_DATE = 80
 _NOT_A_PAGE = ("#", "javascript:", "mailto:", "tel:")
 _MOST_LINKS = 30
 _SHORTEST_SUMMARY = 30
@@ -53,9 +58,13 @@ def leads_to_a_page(link: HtmlElement) -> bool:
 
 
 def date_of(item: HtmlElement) -> str:
-    for time in item.iter("time"):
+    for time in sorted(item.iter("time"), key=lambda each: not _has_class(each, _DATE_CLASS)):
         return time.get("datetime") or words_of(time)
-    return next((words_of(each) for each in item.iterdescendants() if _has_class(each, _DATE_CLASS)), "")
+    for each in item.iterdescendants():
+        if _has_class(each, _DATE_CLASS):
+            return words_of(each)
+    runs = item.xpath(".//text()[string-length() < $longest]", longest=_LONGEST_DATE)
+    return next((found[1] for run in runs if (found := _LONE_DATE.fullmatch(run))), "")
 
 
 def summary_of(item: HtmlElement, title: str) -> str:
@@ -82,7 +91,12 @@ def _heading_text(within: HtmlElement) -> str:
     headings = list(within.iter(*HEADINGS))
     headings = headings or [each for each in within.iterdescendants() if _has_class(each, _TITLE_CLASS)]
     innermost = [each for each in headings[:_MOST_LINKS] if not any(inner in headings for inner in each)]
-    return max(map(words_of, innermost), key=len, default="")
+    # The highest in rank, since a subtitle is often longer; but not a section's name above the headline.
+    worded = [each for each in innermost if len(words_of(each).split()) > _WORDS_OF_A_LABEL]
+    highest = min((str(each.tag) for each in worded if each.tag in HEADINGS), default="")
+    return max(
+        map(words_of, [each for each in worded if each.tag == highest] or innermost), key=len, default=""
+    )
 
 
 def _first_line(item: HtmlElement) -> str:

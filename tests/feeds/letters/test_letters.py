@@ -117,6 +117,14 @@ def test_small_print_is_shown_but_not_compared():
     assert "as a member" in item.content
 
 
+def test_an_opening_that_speaks_of_opting_out_is_no_small_print():
+    opening = "From Monday, growers can opt out of the orchard levy, " + "and the council is not pleased " * 3
+
+    item = read(letter("Levy", f"<p>{opening}</p><p>Unsubscribe</p>")).item
+
+    assert item.text == opening.strip()
+
+
 def test_a_picture_used_over_and_over_cannot_swell_a_letter():
     mail = letter("Issue", '<img src="cid:a">' * 100)
     mail.get_payload()[1].add_related(PICTURE * 4000, "image", "png", cid="<a>")

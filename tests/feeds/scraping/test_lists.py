@@ -21,6 +21,10 @@ LAYOUTS = {
     "cards": '<div>|<a class="card css-1x9z3" href="{n}"><span>Town</span><h3>{title}</h3></a>|</div>',
     "table": '<table id="list">|<tr><td>2026-03-0{n}</td><td><a href="{n}">{title}</a></td></tr>|</table>',
     "archive": '<ul class="posts">|<li><time>2026-03-0{n}</time> – <a href="{n}">{title}</a></li>|</ul>',
+    "subtitles": '<div>|<a class="card" href="{n}"><h2>{title}</h2>'
+    "<h3>What the council said, and what it left unsaid, on day {n}</h3></a>|</div>",
+    "subtitle class": '<div>|<a class="card" href="{n}"><b class="card-title">{title}</b>'
+    '<i class="card-subtitle">What the council said, and what it left unsaid, on day {n}</i></a>|</div>',
     "read more": '<div>|<div class="note"><h4>{title}</h4><a href="{n}">Read more</a></div>|</div>',
     "files": '<ul class="files">|<li>{title} <a href="{n}">PDF</a></li>|</ul>',
     "definitions": '<dl>|<dt><a href="{n}">{title}</a></dt><dd>More.</dd>|</dl>',
@@ -47,6 +51,22 @@ def test_the_first_proposal_gives_the_articles(layout):
 
     assert found == [(title, f"{URL}{n}") for n, title in enumerate(TITLES, 1)]
     assert "css-" not in selector
+
+
+@pytest.mark.parametrize(
+    ("beside", "day"),
+    [
+        ("<span>Mar 4, 2026</span> · 3 min", 4),
+        ("2026-03-04: ", 4),
+        ("<i>4 March 2026</i>", 4),
+        ('<time class="updated">2026-03-09</time><time class="published">2026-03-04</time>', 4),
+        ("<p>It opens on 4 March 2026</p>", None),
+    ],
+)
+def test_the_date_is_the_items_own(beside, day):
+    (item,) = read(f'<ul><li>{beside}<a href="/a">{TITLES[0]}</a></li></ul>', Recipe("li"))
+
+    assert (item.published and item.published.day) == day
 
 
 ROW = """<base href="/b/"><ul><li><b>Fair<br>opens</b> <a href="/tag">A tag of great length</a>
