@@ -62,6 +62,7 @@ def clean(html):
         ),
         ('<svg aria-hidden="true" viewBox="0 0 16 16"><path d="M0 0h9"/></svg>a', "a"),
         ('<svg><title>A map</title><image href="/map.png"/></svg>', "A map"),
+        ('<span class="off-screen">Caption</span>a<span class="not-sr-only">b</span>', "ab"),
         ('<p>a</p><p style="position:absolute;left:-9999px">b</p>', "<p>a</p>"),
         ('a<iframe style="clip: rect(1px, 1px, 1px, 1px)" src="/embed/"></iframe>', "a"),
         ('<mark style="background-color:rgba(0, 0, 0, 0)">a</mark><mark>b</mark>', "a<mark>b</mark>"),

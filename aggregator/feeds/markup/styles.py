@@ -7,7 +7,8 @@ from lxml.etree import _Element as Element
 
 from aggregator.feeds.markup.tree import classes_of, empty, style_of, text_of, wrap_contents
 
-_UNSEEN_CLASSES = {"sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden"}
+_UNSEEN = "sr-only|screen-?reader-(?:text|only)|visually-?hidden|off-?screen|element-invisible"
+_UNSEEN_CLASS = re.compile(f"(?:u-)?(?:{_UNSEEN})")
 _LIST_TYPES = {
     "lower-alpha": "a",
     "lower-latin": "a",
@@ -31,7 +32,7 @@ _SHORTEST_ARTICLE = 500
 
 SIGNS = (
     r'\w++(?: [^\s=]++="[^"]*+")*? (?:hidden="'
-    r'|class="[^"]*?(?:sr-only|screen-reader-text|visually-?hidden|line-through|strikethrough)'
+    rf'|class="[^"]*?(?:{_UNSEEN}|line-through|strikethrough)'
     r'|style="[^"]*?(?i:none|hidden|opacity|font-size: *0[^.]|white-space|list-style|bold|[6-9]00 *[;"]'
     r"|left: *-|clip:|rgba\(0, 0, 0, 0\)|italic|super|sub|block|line-through))"
 )
@@ -91,7 +92,7 @@ def _is_hidden(element: Element) -> bool:
         )
         or is_faint
         or bool(_FAR_OFF.match(style.get("left", "")) or _CLIPPED_AWAY.match(style.get("clip", "")))
-        or bool(classes_of(element) & _UNSEEN_CLASSES)
+        or any(map(_UNSEEN_CLASS.fullmatch, classes_of(element)))
     )
 
 
