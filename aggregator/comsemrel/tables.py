@@ -2,13 +2,13 @@
 
 import sys
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from zipfile import ZipFile
 
-# A search first narrows down in a list of every so-many-th string, which Python does natively.
-_STRIDE = 16
+# A search first narrows down in a list of every so-many-th string, and then scans the text between two.
+_STRIDE = 64
 
 
 def read_integers(archive: ZipFile, name: str) -> Sequence[int]:
@@ -47,6 +47,9 @@ class Strings:
     def __getitem__(self, row: int) -> str:
         return self._text[self._offsets[row] : self._offsets[row + 1]]
 
+    def __iter__(self) -> Iterator[str]:
+        return (self._text[start:end] for start, end in pairwise(self._offsets))
+
 
 class SortedStrings(Strings):
     def __init__(self, archive: ZipFile, name: str) -> None:
@@ -54,15 +57,12 @@ class SortedStrings(Strings):
         self._signposts = [self[row] for row in range(0, len(self), _STRIDE)]
 
     def find(self, text: str) -> int | None:
-        row = self._first_from(text)
-        return row if row < len(self) and self[row] == text else None
-
-    def starting_with(self, prefix: str) -> Iterator[str]:
-        for row in range(self._first_from(prefix), len(self)):
-            if not self[row].startswith(prefix):
-                return
-            yield self[row]
-
-    def _first_from(self, text: str) -> int:
-        high = bisect_left(self._signposts, text) * _STRIDE
-        return bisect_left(self, text, max(high - _STRIDE, 0), min(high, len(self)))
+        offsets = self._offsets
+        high = bisect_right(self._signposts, text) * _STRIDE
+        low, high = max(high - _STRIDE, 0), min(high, len(offsets) - 1)
+        at = offsets[low] - 1
+        while (at := self._text.find(text, at + 1, offsets[high])) >= 0:
+            row = bisect_right(offsets, at, low, high) - 1
+            if offsets[row] == at and offsets[row + 1] == at + len(text):
+                return row
+        return None

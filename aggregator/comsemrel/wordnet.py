@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -63,9 +64,14 @@ class WordNet:
             self._part_starts = read_integers(archive, "parts")
             self._lemmas = SortedStrings(archive, "lemmas")
             self._senses = IntegerLists(archive, "senses")
-            self._exceptions = SortedStrings(archive, "exceptions")
+            self._exceptions: dict[str, list[str]] = {}  # by "part:form"
+            for row in Strings(archive, "exceptions"):
+                form, _, base = row.rpartition(":")
+                self._exceptions.setdefault(form, []).append(base)
             self._names = Strings(archive, "names")
             self._edges = IntegerLists(archive, "edges")
+        bounds = pairwise([*self._part_starts, len(self._names)])
+        self._concepts = {part: range(*ends) for part, ends in zip(_PARTS, bounds, strict=False)}
 
     def senses(self, word: str, part: PartOfSpeech | None = None) -> list[int]:
         """Every concept the word can mean: nouns, verbs, adjectives, adverbs, each most frequent first."""
@@ -90,7 +96,7 @@ class WordNet:
 
     def lemmas(self) -> Iterator[str]:
         """Every word and phrase, in alphabetical order."""
-        return self._lemmas.starting_with("")
+        return iter(self._lemmas)
 
     def name(self, concept: int) -> str:
         """The concept's first synonym, with WordNet's own capitals."""
@@ -108,12 +114,15 @@ class WordNet:
 
     def _lemma_senses(self, lemma: str, part: PartOfSpeech) -> list[int]:
         row = self._lemmas.find(lemma)
-        return [] if row is None else [s for s in self._senses[row] if self.part_of_speech(s) is part]
+        if row is None:
+            return []
+        concepts = self._concepts[part]
+        return [sense for sense in self._senses[row] if sense in concepts]
 
     def _forms(self, word: str, part: PartOfSpeech) -> Iterator[str]:
         yield word
-        if irregular := list(self._exceptions.starting_with(f"{part}:{word}:")):
-            yield from (row.rpartition(":")[2] for row in irregular)
+        if irregular := self._exceptions.get(f"{part}:{word}"):
+            yield from irregular
         elif part is not PartOfSpeech.NOUN or (len(word) > 2 and not word.endswith("ss")):
             for ending, replacement in _ENDINGS[part]:
                 if word.endswith(ending):
