@@ -14,7 +14,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from comparison import growth, polling, quality, reading, serving
+from comparison import growth, polling, quality, reading, serving, steady
 from comparison.bench import Bench
 from comparison.programs import compile_aggregator, install_reader
 from comparison.results import print_table, say
@@ -24,8 +24,12 @@ _FENCED = "BENCHMARK_IS_FENCED"
 SECTIONS = {
     "first-poll": polling.first_poll,
     "unchanged": polling.unchanged,
+    "steady": steady.steady,
+    "users": steady.users,
     "growth": growth.growth,
+    "large-window": growth.large_window,
     "pages": reading.pages,
+    "briefing": reading.briefing,
     "search": reading.search,
     "refresh": serving.refresh,
     "memory": serving.memory,

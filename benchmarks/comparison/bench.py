@@ -24,6 +24,12 @@ class Feeds(NamedTuple):
     urls: list[str]
     items: int  # in all
 
+    def publish(self, items: int) -> "Feeds":
+        """Each request to the server adds an item to every tenth feed."""
+        for _ in range(10 * items // len(self.urls)):
+            urlopen(self.urls[0].partition("/feed/")[0] + "/advance").close()
+        return Feeds(self.urls, self.items + items)
+
 
 @dataclass
 class Bench:
@@ -49,14 +55,16 @@ class Bench:
         return shutil.copytree(folder, self.folder(), dirs_exist_ok=True)
 
     @contextmanager
-    def feed_server(self, items: int = ITEMS, days: int = DAYS, port: int = 8401) -> Iterator[Feeds]:
-        options = f"--feeds {FEEDS} --items {items} --days {days} --port {port} --max-seconds 7200".split()
+    def feed_server(
+        self, items: int = ITEMS, days: int = DAYS, port: int = 8401, feeds: int = FEEDS
+    ) -> Iterator[Feeds]:
+        options = f"--feeds {feeds} --items {items} --days {days} --port {port} --max-seconds 7200".split()
         line = [sys.executable, self.shared / "tools" / "feed_server.py", *options]
         with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
             try:
                 with urlopen(server.stdout.readline().strip()) as reply:
                     urls = [feed.url for feed in read_feed_list(reply.read()).feeds]
-                yield Feeds(urls, FEEDS * items)
+                yield Feeds(urls, feeds * items)
             finally:
                 server.terminate()
 

@@ -19,13 +19,14 @@ def first_poll(bench: Bench) -> Iterator[Row]:
         times.append((grouped, indexed, ungrouped, bench.newsboat(feeds).poll(feeds.items)))
     grouped, indexed, ungrouped, newsboat = map(median, zip(*times, strict=True))
     yield compared("First poll, searchable and grouped", grouped, indexed, "reader", "s", 0.5)
-    yield compared("First poll, --no-group", ungrouped, newsboat, "newsboat", "s", 2)
+    yield compared("First poll, searchable and grouped", grouped, newsboat, "newsboat", "s", 2)
+    yield compared("First poll, --no-group", ungrouped, newsboat, "newsboat", "s", 1)
 
 
 def unchanged(bench: Bench) -> Iterator[Row]:
     ours, reader, items = bench.polled_ours, bench.polled_reader, bench.feeds.items
     times = [(ours.poll(items), reader.poll(items, index=False)) for _ in range(_UNCHANGED_POLLS)]
-    yield compared("Poll with nothing changed", *map(median, zip(*times, strict=True)), "reader", "s", 1)
+    yield compared("Poll with nothing changed", *map(median, zip(*times, strict=True)), "reader", "s", 0.7)
 
 
 def size(bench: Bench) -> Iterator[Row]:

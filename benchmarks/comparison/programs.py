@@ -92,9 +92,15 @@ class Aggregator(Program):
 
     def poll(self, items: int, *, group: bool = True) -> float:
         seconds = timed(self.line("poll", "--all", *([] if group else ["--no-group"])))
-        self.expect(items, "SELECT count(*) FROM entries" + (" WHERE linked" if group else ""))
+        self.expect(items, "SELECT count(*) FROM entries")
         self.expect(0, "SELECT count(error) FROM feeds")
+        if group:
+            self.expect_grouped(items)
         return seconds
+
+    def expect_grouped(self, items: int) -> None:
+        self.expect(items, "SELECT count(*) FROM items WHERE scored")
+        self.expect(0, "SELECT count(*) FROM entries WHERE NOT (linked AND topic_judged)")
 
 
 class Reader(Program):

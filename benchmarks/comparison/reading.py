@@ -15,6 +15,7 @@ _REQUESTS = 200
 _LEAST = "least"
 _LISTS = {"Unread page": "/", "Folder's page": "/folders/1"}
 _FILTERS = {"Unread page": {}, "Folder's page": {"feed_tags": ["folder-0"]}}
+_LARGEST_TOPIC = "SELECT topic_id FROM entries GROUP BY 1 ORDER BY count(*) DESC, 1 DESC LIMIT 1"
 _WORDS = {"common": "telescope", "rare": "quokka"}
 
 
@@ -26,6 +27,24 @@ def pages(bench: Bench) -> Iterator[Row]:
         query = reader.call("milliseconds", "get_entries", [], {"read": False, "limit": PAGE_SIZE, **filters})
         yield compared(f"{name}, 100,000 items", large[name], query, "reader's query", "ms", 1)
         yield compared(f"{name}, 1,000,000 items", huge[name], large[name], "100,000 items", "ms", 2)
+
+
+def briefing(bench: Bench) -> Iterator[Row]:
+    large, huge = _briefing_and_topic(stores.large(bench)), _briefing_and_topic(stores.huge(bench))
+    for name in large:
+        yield compared(f"{name}, 1,000,000 items", huge[name], large[name], "100,000 items", "ms", 1.5)
+
+
+def _briefing_and_topic(ours: Aggregator) -> dict[str, float]:
+    topic = ours.number(_LARGEST_TOPIC)
+    with serving(ours) as server:
+        if "<article" not in server.get("/briefing"):
+            sys.exit("The briefing is empty. Is the store in the scratch folder days old?")
+        server.wait_for_rest()
+        return {
+            name: median(server.milliseconds(path) for _ in range(_REQUESTS // 10))
+            for name, path in {"Briefing": "/briefing", "Topic's page": f"/topics/{topic}"}.items()
+        }
 
 
 def search(bench: Bench) -> Iterator[Row]:

@@ -49,7 +49,7 @@ def memory(bench: Bench) -> Iterator[Row]:
             server.get(path)
         server.post("/feeds/1/refresh")
         server.wait_for_rest()
-        yield compared("Memory at rest, all processes", server.megabytes(), 150, "limit", "MB", 1)
+        yield compared("Memory at rest, all processes", server.megabytes(), 110, "limit", "MB", 1)
     yield compared("Memory at peak, all processes", peak, 400, "limit", "MB", 1)
 
 
