@@ -1,12 +1,12 @@
 """One bag of keys for each item of a window, as a sparse matrix."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -25,6 +25,22 @@ def records(packed: Sequence[bytes], dtype: np.dtype[Any]) -> tuple[Ints, NDArra
 def spans(starts: Ints, counts: Ints) -> Ints:
     """The ranges of `counts` numbers from `starts`, end to end."""
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+
+
+def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Keys of up to 32 bits in order, and where each came from. Far quicker than a stable `argsort`."""
+    packed = keys.astype(np.uint64)
+    packed <<= np.uint64(32)
+    packed |= np.arange(len(keys), dtype=np.uint32)
+    packed.sort()
+    return (packed >> np.uint64(32)).astype(np.uint32), packed.astype(np.int32)
+
+
+def run_lengths(*columns: Ints) -> Ints:
+    """The lengths of the runs in which no column changes."""
+    begins = np.ones(len(columns[0]) + 1, bool)
+    begins[1:-1] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return np.diff(np.flatnonzero(begins))
 
 
 def ranks(groups: Ints, values: Floats) -> Ints:
@@ -56,8 +72,9 @@ def slices(count: int, size: int = _PAIRS_AT_ONCE) -> Iterator[slice]:
 
 
 def row_products(matrix: csr_array, first: Ints, second: Ints) -> Floats:
-    parts = [matrix[first[part]].multiply(matrix[second[part]]).sum(axis=1) for part in slices(len(first))]
-    return np.concatenate(parts)
+    """Of a complex matrix, the real parts' product plus the imaginary parts'."""
+    products = (matrix[first[at]].multiply(matrix[second[at]].conj(copy=False)) for at in slices(len(first)))
+    return np.concatenate([each.sum(axis=1).real for each in products])
 
 
 def dense_products(vectors: Floats, first: Ints, second: Ints) -> Floats:
@@ -79,16 +96,35 @@ class Matches:
         return np.bincount(self.pair, values, self.count).astype(np.float64)
 
 
+@dataclass(frozen=True, slots=True)
 class Bags:
-    """Entries in order of row, then key. A key that is repeated in a row keeps its first entry."""
+    """Entries in order of row, then key."""
 
-    def __init__(self, size: int, rows: Ints, keys: Ints) -> None:
-        self.size = size
-        self.kept = np.unique(rows.astype(np.int64) << 32 | keys, return_index=True)[1].astype(np.int32)
-        self.rows = rows[self.kept]
-        self.keys, columns, self.counts = np.unique(keys[self.kept], return_inverse=True, return_counts=True)
-        self.columns = columns.astype(np.int32)
-        self.starts = np.searchsorted(self.rows, np.arange(size + 1)).astype(np.int32)
+    size: int
+    keys: Ints  # by column
+    counts: Ints  # by column: the rows that have it
+    rows: Ints
+    columns: Ints
+    kept: Ints  # each entry's place among the records that it was made from
+    starts: Ints  # by row
+
+    @classmethod
+    def of(cls, size: int, rows: Ints, keys: Ints) -> Self:
+        """`rows` must not fall. A key that is repeated in a row keeps its first record."""
+        keys, order = sorted_with_order(keys)
+        rows = rows[order]
+        repeats = run_lengths(keys, rows)
+        first = np.cumsum(repeats) - repeats
+        counts = run_lengths(keys[first])
+        bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
+        by_row = csc_array((order[first], rows[first], bounds), shape=(size, len(counts))).tocsr()
+        rows = np.repeat(np.arange(size, dtype=np.int32), np.diff(by_row.indptr))
+        return cls(size, keys[first[bounds[:-1]]], counts, rows, by_row.indices, by_row.data, by_row.indptr)
+
+    def where(self, entries: Ints) -> Self:
+        """With only these entries. Rows and columns keep their numbers."""
+        rows, starts = self.rows[entries], np.searchsorted(entries, self.starts).astype(np.int32)
+        return replace(self, rows=rows, columns=self.columns[entries], kept=self.kept[entries], starts=starts)
 
     def matrix(self, values: NDArray[Any]) -> csr_array:
         return csr_array((values, self.columns, self.starts), shape=(self.size, max(len(self.keys), 1)))
@@ -104,16 +140,25 @@ class Bags:
         return row_products(self.matrix(self.unit(weights)), first, second)
 
     def matches(self, first: Ints, second: Ints) -> Matches:
-        numbered = self.matrix(np.arange(1, len(self.rows) + 1, dtype=np.int32))
+        numbered = self.matrix(np.arange(1, len(self.rows) + 1, dtype=np.int64))
         found = []
         for part in slices(len(first)):
             left, right = numbered[first[part]], numbered[second[part]]
-            in_left, in_right = left.multiply(right.sign()), right.multiply(left.sign())
-            pair = np.repeat(np.arange(left.shape[0]) + part.start, np.diff(in_left.indptr))
-            found.append((pair, in_left.data - 1, in_right.data - 1))
+            left.data <<= 32  # so that a sum holds the numbers of both entries
+            both = left + right
+            at = np.flatnonzero((both.data >> 32 > 0) & (both.data.astype(np.int32) > 0))
+            pair, sums = np.searchsorted(both.indptr, at, "right") - 1 + part.start, both.data[at]
+            found.append((pair, (sums >> 32).astype(np.int32) - 1, sums.astype(np.int32) - 1))
         return Matches(len(first), *map(np.concatenate, zip(*found, strict=True)))
 
     def in_group(self, groups: Ints, among: Bools | None = None) -> Floats:
         """For each entry, how many items of its own item's group have the key."""
-        _, index = np.unique(groups[self.rows].astype(np.int64) << 32 | self.columns, return_inverse=True)
-        return np.bincount(index, among).astype(np.float32)[index]
+        # Turning a matrix sorts its entries by column in one pass, and keeps the rows' order.
+        by_group = np.argsort(groups, kind="stable")
+        turned = self.matrix(np.arange(len(self.rows), dtype=np.int32))[by_group].tocsc()
+        entries = turned.data
+        lengths = run_lengths(self.columns[entries], groups[by_group][turned.indices])
+        found = np.empty(len(entries), np.float32)
+        totals = lengths if among is None else np.add.reduceat(among[entries], np.cumsum(lengths) - lengths)
+        found[entries] = np.repeat(totals, lengths)
+        return found

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from aggregator.grouping.documents import WINDOW
 from aggregator.grouping.linkage import MOST_PAIRS
-from aggregator.grouping.scoring.bags import Bags, Floats, Ints, ranks, slices, spans
+from aggregator.grouping.scoring.bags import Bags, Floats, Ints, ranks, slices, sorted_with_order, spans
 
 WINDOW_HOURS = WINDOW.total_seconds() / 3600
 # An item reads so many postings, from its rarest keys up. The cost is thus linear in the window's size.
@@ -19,7 +19,7 @@ class Index:
         """`hours` are the rows' times, in rising order."""
         self._bags, self._weights = bags, weights
         useful = np.flatnonzero((weights > 0) & (bags.counts[bags.columns] > 1))
-        postings = useful[np.argsort(bags.columns[useful], kind="stable")]
+        postings = useful[sorted_with_order(bags.columns[useful])[1]]
         self._cells = bags.columns[postings].astype(np.int64) << 32 | bags.rows[postings]
         self._posted_rows, self._posted_weights = bags.rows[postings], weights[postings]
         self._places = np.full(len(weights), -1, np.int32)

@@ -57,17 +57,21 @@ class Context:
         return signals
 
     def particularity(self) -> Floats:
-        """Low for a word that an item's neighbours all have: it names their subject, not this event."""
-        words = self._window.words
-        graph = self._graph.multiply(self._graph > _SLIGHT)
+        """Low for a word that an item's neighbours all have: it names their subject, not this event.
+
+        It is given for the words of the chosen pairs' items.
+        """
+        words, rows = self._window.words, np.unique(self._ends)
+        graph = self._graph.multiply(self._graph > _SLIGHT)[rows]
         has = words.matrix(np.ones(len(words.rows), np.float32))
+        own = has[rows]
         among_neighbours = np.concatenate(
             [
-                ((graph[part] @ has).multiply(has[part]) + has[part]).sorted_indices().data - 1
-                for part in slices(self._window.size, 1000)
+                ((graph[part] @ has).multiply(own[part]) + own[part]).sorted_indices().data - 1
+                for part in slices(len(rows), 1000)
             ]
         )
-        particularity: Floats = 1 - among_neighbours / (graph.sum(axis=1)[words.rows] + 2)
+        particularity: Floats = 1 - among_neighbours / np.repeat(graph.sum(axis=1) + 2, np.diff(own.indptr))
         return particularity
 
     def _as_graph(self, strength: Floats) -> csr_array:

@@ -69,10 +69,8 @@ class Likeness:
 
 
 def _measure(window: Window, first: Ints, second: Ints) -> Likeness:
-    in_window = window.words.cosines(window.weights, first, second)
-    in_language = window.words.cosines(window.prominence * window.general_rarity, first, second)
     measures = {
-        Clue.WORDS: (in_window + in_language) / 2,
+        Clue.WORDS: row_products(window.word_vectors, first, second) / 2,
         Clue.SPELLING: row_products(window.grams, first, second),
     }
     if window.meanings is not None:

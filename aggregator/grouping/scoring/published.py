@@ -40,7 +40,7 @@ def _read(title: str, text: str, url: str) -> tuple[Fields, bytes]:
 def published_pairs(profiles: Sequence[Profile], new: Ints) -> Iterator[Pair]:
     read = [_read(profile.title, profile.text or "", profile.url) for profile in profiles]
     rows, entries = records([vector for _, vector in read], _ENTRY)
-    bags = Bags(len(profiles), rows, entries["key"])
+    bags = Bags.of(len(profiles), rows, entries["key"])
     hours = np.array([profile.published.timestamp() for profile in profiles]) / 3600
     index = Index(bags, entries["weight"][bags.kept], hours)
     for ends in zip(*distinct(index.near(new, _LEAST_WITHOUT_ENCLOSURE, _MOST_COMPARED)), strict=True):

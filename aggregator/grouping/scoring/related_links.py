@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aggregator.grouping.scoring.bags import Bools, Floats, Ints, Matches, Signals
+from aggregator.grouping.scoring.bags import Bags, Bools, Floats, Ints, Matches, Signals
 from aggregator.grouping.scoring.window import Window
 
 _CHANCE_SIMILARITY, _FULL_SIMILARITY = 0.1, 0.7
@@ -15,6 +15,7 @@ _MOST_SHARED = 2.25
 class RelatedLinks:
     both_have_links: Bools
     similarity: Floats  # LinkSim over all levels: the cosine of the links' anchor and URL words
+    addresses: Bags
     shared: Matches
     worth: Floats  # of each shared link
 
@@ -42,4 +43,4 @@ def compare_links(window: Window, first: Ints, second: Ints) -> RelatedLinks:
     is_own = addresses.kept == addresses.starts[addresses.rows]
     worth = np.minimum(weights[shared.first], weights[shared.second])
     worth *= independent[shared.pair] & ~(is_own[shared.first] & is_own[shared.second])
-    return RelatedLinks(comparable, similarity, shared, worth)
+    return RelatedLinks(comparable, similarity, addresses, shared, worth)

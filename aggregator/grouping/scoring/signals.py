@@ -96,7 +96,8 @@ def measure(window: Window, around: Likeness, chosen: Ints) -> Measured:
     """The chosen pairs. The others serve as their context."""
     pairs = around.where(chosen)
     first, second = pairs.first, pairs.second
-    context, wording = Context(window, around, chosen), Wording(window, first, second)
+    context = Context(window, around, chosen)
+    wording = Wording(window.narrowed(np.append(first, second)), first, second)
     links = compare_links(window, first, second)
     either = window.genres[first] | window.genres[second]
     is_labelled = np.array([": " in profile.title for profile in window.profiles])

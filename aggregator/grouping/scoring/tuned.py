@@ -88,7 +88,7 @@ def _evidence(
         _heaviest(window.words, shared, products * ~is_name, shown),
         _heaviest(window.words, shared, products * is_name, shown),
         _heaviest(window.concepts[0], *wording.enclosures, shown),
-        _heaviest(window.addresses[0], links.shared, links.worth, shown),
+        _heaviest(links.addresses, links.shared, links.worth, shown),
         strict=True,
     )
     contributions = _contributions(measured, shown, network, table)

@@ -1,12 +1,23 @@
 """The items of a window as weighted vectors. What is common in the window, or on a site, weighs little."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from aggregator.grouping.scoring.bags import Bags, Bools, Floats, Ints, ratio, records
+from aggregator.grouping.scoring.bags import (
+    Bags,
+    Bools,
+    Floats,
+    Ints,
+    ratio,
+    records,
+    run_lengths,
+    sorted_with_order,
+)
 from aggregator.grouping.scoring.grams import gram_matrix
 from aggregator.grouping.text import profiles as p
 from aggregator.grouping.text.languages import GERMAN
@@ -18,6 +29,11 @@ _WORDS_IN_AN_ITEM = 40
 # Rarer than this is no better, which keeps the scale the same in windows of any size.
 _RAREST = 1 / 600
 _SMALL_FEED = 6  # items in the window
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_BY_ENTRY = (
+    "in_title", "in_text", "is_number", "rarity", "general_rarity", "nameness", "fresh", "fresh_in_url",
+    "jargon", "prominence", "weights", "_concept_counts",
+)  # fmt: skip
 
 
 def _rarity(share: Floats) -> Floats:
@@ -54,9 +70,9 @@ class Window:
         self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
 
         rows, found = records([profile.words for profile in profiles], RECORD)
-        self.words = Bags(self.size, rows, found["key"])
-        self._concept_counts = found["concepts"]
+        self.words = Bags.of(self.size, rows, found["key"])
         kept = self.words.kept
+        self._concept_counts = found["concepts"][kept]
         marks = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)
         seen = marks[kept]
         positions = np.frombuffer(b"".join([profile.positions for profile in profiles]), np.uint8)[kept]
@@ -96,11 +112,13 @@ class Window:
         sources = self.sources[rows[starts]]
         runs = sources.astype(np.uint64)
         for offset in range(3):
-            runs = runs * np.uint64(0x9E3779B97F4A7C15) + keys[starts + offset]
-        _, index, counts = np.unique(runs, return_inverse=True, return_counts=True)
+            runs = runs * _MIXER + keys[starts + offset]
+        hashes, order = sorted_with_order(runs * _MIXER >> np.uint64(32))
+        counts = run_lengths(hashes, sources[order])
         least = np.where(np.bincount(self.sources) <= _SMALL_FEED, 2, 3)
+        is_stock = np.repeat(counts, counts) >= least[sources[order]]
         in_passage = np.zeros(len(keys), bool)
-        in_passage[starts[counts[index] >= least[sources], None] + np.arange(3)] = True
+        in_passage[starts[order[is_stock], None] + np.arange(3)] = True
         return in_passage
 
     def _rate_prominence(self, seen: Ints, positions: Ints, in_stock_passage: Bools) -> None:
@@ -120,6 +138,17 @@ class Window:
         # A word that no other item has is as often a writer's flourish as a sign of another event.
         self.prominence = place * self.fresh * np.where(anywhere > 1, np.float32(1), np.float32(0.8))
 
+    def narrowed(self, rows: Ints) -> Self:
+        """This window with the words of these rows alone, which weigh what they do among all."""
+        is_wanted = np.zeros(self.size, bool)
+        is_wanted[rows] = True
+        entries = np.flatnonzero(is_wanted[self.words.rows])
+        narrow = copy(self)
+        narrow.words = self.words.where(entries)
+        for name in _BY_ENTRY:
+            setattr(narrow, name, getattr(self, name)[entries])
+        return narrow
+
     def same_outlet(self, first: Ints, second: Ints) -> Bools:
         # Two section feeds of a site are one outlet. A host of most of the window is more likely a relay.
         is_outlet = np.bincount(self.sites) <= self.size / 2
@@ -128,7 +157,7 @@ class Window:
         return same
 
     def _links(self, packed: Sequence[bytes]) -> tuple[Bags, Floats]:
-        bags = Bags(self.size, *records(packed, p.KEY))
+        bags = Bags.of(self.size, *records(packed, p.KEY))
         rarity = _rarity(bags.counts / (self.size + _BACKGROUND_ITEMS))[bags.columns]
         in_feed = _freshness(bags, self.sources, bags.in_group(self.sources), 3)
         return bags, rarity * np.minimum(in_feed, _freshness(bags, self.sites, bags.in_group(self.sites)))
@@ -145,16 +174,24 @@ class Window:
     def concepts(self) -> tuple[Bags, Ints, Ints, Bools]:
         """The words' neighbourhoods. For each entry: its word's entry, the neighbourhood's size, and
         whether it is the word's own concept."""
-        rows, keys = records([profile.concepts for profile in self.profiles], p.KEY)
-        entries = np.argsort(self.words.kept).astype(np.int32)  # in the profiles' own order
-        is_early = np.arange(len(entries)) - self.words.starts[self.words.rows] < p.WORDS_WITH_CONCEPTS
-        sizes = self._concept_counts * is_early
+        words = self.words
+        worded = np.flatnonzero(np.diff(words.starts))
+        at, keys = records([self.profiles[row].concepts for row in worded.tolist()], p.KEY)
+        entries = sorted_with_order(words.kept)[1]  # in the profiles' own order
+        is_early = np.arange(len(entries)) - words.starts[words.rows] < p.WORDS_WITH_CONCEPTS
+        sizes = self._concept_counts[entries] * is_early
         word = np.repeat(entries, sizes)
         is_own = np.diff(word, prepend=-1) != 0
-        own_first = np.argsort(~is_own, kind="stable")
-        bags = Bags(self.size, rows[own_first], keys[own_first])
+        own_first = sorted_with_order(2 * at + ~is_own)[1]
+        bags = Bags.of(self.size, worded[at].astype(np.int32), keys[own_first])
         kept = own_first[bags.kept]
         return bags, word[kept], np.repeat(sizes, sizes)[kept], is_own[kept]
+
+    @cached_property
+    def word_vectors(self) -> csr_array:
+        """Two unit vectors in one: by rarity in the window (real), and in the language (imaginary)."""
+        in_language = self.words.unit(self.prominence * self.general_rarity)
+        return self.words.matrix(self.weights + np.complex64(1j) * in_language)
 
     @cached_property
     def grams(self) -> csr_array:
