@@ -34,12 +34,14 @@ def read_file(path: Path | None, max_megabytes: int) -> bytes:
 
 def decode_text(data: bytes, content_type: str = "") -> str:
     """By its byte-order mark, else as UTF-8, else as it or its header says; line ends become LF."""
+    if not data:
+        return ""
     declared = dammit.EncodingDetector.find_declared_encoding(data[:2048], is_html=True) or "utf-8"
     named = map(_as_browsers_read, (declared, *_CHARSET.findall(content_type.lower())))
     legacy = [name for name in named if name not in _SAID_OF_ANYTHING]
     # ISO-2022-JP would pass for UTF-8. Left to guess, the library takes Western text for Central European.
     encodings = ["iso-2022-jp", "utf-8", *(legacy or ["cp1252", "latin-1"])]
-    text = dammit.UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
+    text = dammit.UnicodeDammit(data, user_encodings=encodings).unicode_markup
     return text.replace("\r\n", "\n").replace("\r", "\n") if text and "\r" in text else text or ""
 
 

@@ -19,6 +19,7 @@ from aggregator.processes.leases import Holder
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
+from aggregator.store.items.search_index import indexing_at_once
 
 if TYPE_CHECKING:
     from aggregator.fetch.client import Fetcher, fetcher_for
@@ -140,7 +141,7 @@ def _record(
 
 def _write(database: Database, settings: Settings, batch: Sequence["Polled"], now: datetime) -> int:
     added = 0
-    with database.write() as db:
+    with database.write() as db, indexing_at_once(db):
         current = poll_states(db, (polled.feed.id for polled in batch))
         for polled in batch:
             feed = current.get(polled.feed.id)

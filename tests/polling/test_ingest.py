@@ -2,12 +2,15 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from aggregator.feeds.document import ParsedFeed
 from aggregator.library.access import set_access
 from aggregator.polling.ingest import REMEMBERED_FOR, ingest
+from aggregator.search.terms import Term
 from aggregator.store.items.entries import remove_entries
 from aggregator.store.items.items import delete_unheld_items
+from aggregator.store.items.search_index import indexing_at_once, look_up
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import every_entry
 from aggregator.values import FeedItem
@@ -120,3 +123,19 @@ def test_giving_a_shared_feed_a_password_neither_repeats_nor_edits_its_items(rea
         reader.feed_id = set_access(db, reader.user.id, reader.subscription.id, {"username": "jo"}, NOON)
 
     assert reader.poll(replace(MILL, content="For subscribers"), WEIR) == (1, 0)
+
+
+def test_items_indexed_at_once_are_found_as_last_edited_and_a_failed_write_leaves_none(reader, database):
+    def found(db, word):
+        return len(db.execute(select(look_up(db, [[Term((word,))]]))).all())
+
+    with pytest.raises(ZeroDivisionError), database.write() as db, indexing_at_once(db):
+        ingest(db, reader.feed_id, ParsedFeed(items=(FAIR,)), NOON)
+        raise ZeroDivisionError
+    with database.write() as db, indexing_at_once(db):
+        ingest(db, reader.feed_id, ParsedFeed(items=(MILL,)), NOON)
+        ingest(db, reader.feed_id, ParsedFeed(items=(replace(MILL, content="Flour", text="Flour"),)), NOON)
+        assert (found(db, "flour"), found(db, "on")) == (1, 0)
+        ingest(db, reader.feed_id, ParsedFeed(items=(WEIR,)), NOON)
+    with database.read() as db:
+        assert [found(db, word) for word in ("mill", "weir", "fair")] == [1, 1, 0]

@@ -4,7 +4,8 @@ Both are given words that are already folded, so that they find the same items.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Connection, Subquery, cast, column, select, table, text
@@ -15,6 +16,7 @@ from aggregator.search.words import fold, words_of
 # A tsvector holds 16,383 positions and a megabyte.
 _POSTGRESQL_WORDS = 16_000
 _POSTGRESQL_CHARACTERS = 150_000
+_WAITING = "items_to_index"
 
 
 class Indexed(NamedTuple):
@@ -23,7 +25,35 @@ class Indexed(NamedTuple):
     text: str
 
 
+@contextmanager
+def indexing_at_once(db: Connection) -> Iterator[None]:
+    """Index the block's items at its end, or when the index is next used. Do not nest it.
+
+    FTS5 writes a segment at the next statement that could be rolled back, and merging many is slow.
+    """
+    info = db.info  # a connection that is lost no longer gives it
+    info[_WAITING] = []
+    try:
+        yield
+        _catch_up(db)
+    finally:
+        info.pop(_WAITING, None)
+
+
 def index_items(db: Connection, rows: Sequence[Indexed]) -> None:
+    if db.dialect.name == "sqlite" and _WAITING in db.info:
+        db.info[_WAITING] += rows
+    else:
+        _insert(db, rows)
+
+
+def _catch_up(db: Connection) -> None:
+    if waiting := db.info.get(_WAITING):
+        _insert(db, waiting)
+        waiting.clear()
+
+
+def _insert(db: Connection, rows: Sequence[Indexed]) -> None:
     if not rows:
         return
     if db.dialect.name == "sqlite":
@@ -38,6 +68,7 @@ def unindex_items(db: Connection, rows: Sequence[Indexed]) -> None:
     if not rows:
         return
     if db.dialect.name == "sqlite":
+        _catch_up(db)
         removal = "INSERT INTO item_search (item_search, rowid, title, text) VALUES ('delete', ?, ?, ?)"
         db.exec_driver_sql(removal, _folded(rows))
     else:
@@ -47,6 +78,7 @@ def unindex_items(db: Connection, rows: Sequence[Indexed]) -> None:
 def look_up(db: Connection, required: Sequence[Sequence[Term]], excluded: Sequence[Term] = ()) -> Subquery:
     """Each `item_id` with a term from each of `required`, which cannot be empty, and none of `excluded`."""
     if db.dialect.name == "sqlite":
+        _catch_up(db)
         index = table("item_search", column("rowid", BigInteger), column("item_search"))
         query = " AND ".join(map(_fts5_any, required)) + (f" NOT {_fts5_any(excluded)}" if excluded else "")
         matches = index.c.item_search.bool_op("MATCH")(query)
