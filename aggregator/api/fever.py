@@ -14,6 +14,7 @@ from aggregator.api.parameters import Fields, SentFields
 from aggregator.api.sync import SyncAccount, SyncItem
 from aggregator.clock import utc_now
 from aggregator.reading.starring import star_by_hand
+from aggregator.store.engine.shares import of_users
 from aggregator.store.feeds.subscriptions import Subscription, by_folder
 from aggregator.store.reading import sync
 from aggregator.store.reading.read_state import unstar_entries
@@ -104,7 +105,7 @@ def _wanted_ids(account: SyncAccount, fields: Fields, followed: Sequence[Subscri
 def _mark(account: SyncAccount, fields: Fields, followed: Sequence[Subscription]) -> None:
     kind, state, wanted = fields.text("mark"), fields.text("as"), fields.numbers("id")
     if kind == "item":
-        with account.database.write() as db:
+        with account.database.write(of_users(account.user.id)) as db:
             if state == "read":
                 sync.mark_read(db, account.everything, wanted, utc_now())
             elif state == "unread":

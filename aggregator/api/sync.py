@@ -11,6 +11,7 @@ from aggregator.api.sync_briefing import SyncBriefing
 from aggregator.clock import utc_now
 from aggregator.store.accounts.app_passwords import AppLogin
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.shares import of_users
 from aggregator.store.feeds.subscriptions import Subscription, list_subscriptions
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.reading import sync
@@ -119,7 +120,7 @@ class SyncAccount:
             time.sleep(0.1)
 
     def mark_all_read(self, stream: Stream, arrived_before: datetime | None) -> None:
-        with self.database.write() as db:
+        with self.database.write(of_users(self.user.id)) as db:
             sync.mark_stream_read(db, replace(stream, arrived_before=arrived_before), utc_now())
 
     def _members(self, db: Connection, entries: Iterable[Entry]) -> dict[int, list[Entry]]:
@@ -134,5 +135,5 @@ class SyncAccount:
         with self.database.read() as db:
             new = sync.unpinned_among(db, unread_ids)
         if new:
-            with self.database.write() as db:
+            with self.database.write(of_users(self.user.id)) as db:
                 sync.pin_leads(db, new)

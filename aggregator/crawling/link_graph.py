@@ -21,7 +21,7 @@ _MOST_EDGES_AROUND = 2_000
 
 def update_link_graph(database: Database, stop: Event | None = None) -> int:
     """Add new and edited items, and return how many there were."""
-    with database.read() as db:
+    with database.write() as db:  # or an item with a lower id than these might still be on its way
         waiting = citations.items_to_graph(db)
     written = in_short_writes(database, batches(waiting, _ITEMS_AT_ONCE), add_to_graph, stop)
     return min(len(written) * _ITEMS_AT_ONCE, len(waiting))

@@ -44,6 +44,11 @@ def hold_server(db: Connection, feed: PollState, asked: timedelta, now: datetime
     return until
 
 
+def any_paced(db: Connection, urls: Iterable[str], now: datetime) -> bool:
+    holds = _in_force(db, now)
+    return bool(holds) and not holds.keys().isdisjoint(map(server_of, urls))
+
+
 def use_turns(db: Connection, urls: Iterable[str], now: datetime) -> None:
     """These were asked for, so those of their servers that are paced get a gap."""
     if holds := _in_force(db, now):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
@@ -10,6 +11,7 @@ from aggregator.feeds.identity import distinct
 from aggregator.polling.arrivals import hand_out
 from aggregator.polling.recognising import edited_among, recognise, sighting_of
 from aggregator.store.engine.database import Connection
+from aggregator.store.engine.shares import for_subscribers
 from aggregator.store.feeds.feeds import newest_item_date
 from aggregator.store.items.arrivals import followers
 from aggregator.store.items.items import add_items, update_items
@@ -54,7 +56,7 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     fresh = [new for new in range(len(items)) if new not in matched]
     dated = _dated(db, feed_id, [items[new] for new in fresh], parsed.built)
     add_new(db, feed_id, [(item, listed[new]) for item, new in zip(dated, fresh, strict=True)], now)
-    forget_seen_until(db, feed_id)
+    for_subscribers(db, feed_id, partial(forget_seen_until, db, feed_id))
 
     still_listed = set(matched.values())
     if left := [each.id for at, each in enumerate(known) if at not in still_listed and not each.has_left]:
@@ -72,7 +74,7 @@ def unseen(db: Connection, feed_id: int, parsed: ParsedFeed) -> list[tuple[FeedI
 def add_new(db: Connection, feed_id: int, new: Sequence[tuple[FeedItem, Sighting]], now: datetime) -> None:
     dates = add_items(db, feed_id, [item for item, _ in new], now)
     if dates:
-        hand_out(db, feed_id, dates, followers(db, feed_id), now)
+        for_subscribers(db, feed_id, partial(hand_out, db, feed_id, dates, followers(db, feed_id), now))
     stored = zip(dates, new, strict=True)
     add_sightings(db, feed_id, [sighting._replace(item_id=key) for key, (_, sighting) in stored])
 

@@ -12,12 +12,13 @@ from aggregator.clock import utc_now
 from aggregator.errors import StorageError
 from aggregator.lazy import lazy
 from aggregator.polling.claims import Claims
-from aggregator.polling.holds import feeds_let_through, use_turns
+from aggregator.polling.holds import any_paced, feeds_let_through, use_turns
 from aggregator.polling.record import record_failure, record_success
 from aggregator.polling.wrong_times import reschedule_stalled_feeds
 from aggregator.processes.leases import Holder
 from aggregator.settings import Settings
-from aggregator.store.engine.database import Database
+from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.shares import of_feeds, of_leases
 from aggregator.store.feeds.polling import feeds_by_id, feeds_to_poll, poll_states, put_off_feeds
 from aggregator.store.items.search_index import indexing_at_once
 
@@ -93,7 +94,7 @@ def poll_feeds(
                 raise
             claims.finish(polled.feed for polled in batch)
             if claims.needs_exchange:
-                with database.write() as db:
+                with database.write(of_leases()) as db:
                     claimed = claims.exchange(db, clock())
                 for feed in claimed:
                     pipeline.add(feed, clock(), suspect=claims.was_abandoned(feed))
@@ -140,9 +141,18 @@ def _record(
 
 
 def _write(database: Database, settings: Settings, batch: Sequence["Polled"], now: datetime) -> int:
+    if not any(polled.reply and (polled.reply.moved_to or polled.reply.too_busy) for polled in batch):
+        with database.write(of_feeds(polled.feed.id for polled in batch)) as db:
+            if not any_paced(db, (polled.feed.url for polled in batch), now):
+                return _record_each(db, settings, batch, now)
+    with database.write() as db:  # a merge or a server's hold concerns other feeds too
+        return _record_each(db, settings, batch, now)
+
+
+def _record_each(db: Connection, settings: Settings, batch: Sequence["Polled"], now: datetime) -> int:
     added = 0
-    with database.write() as db, indexing_at_once(db):
-        current = poll_states(db, (polled.feed.id for polled in batch))
+    current = poll_states(db, (polled.feed.id for polled in batch))
+    with indexing_at_once(db):
         for polled in batch:
             feed = current.get(polled.feed.id)
             if feed is None or not feed.is_read_like(polled.feed):
@@ -151,9 +161,7 @@ def _write(database: Database, settings: Settings, batch: Sequence["Polled"], no
                 added += record_success(db, settings, feed, polled.reply, polled.parsed, now)
             else:
                 record_failure(db, settings, feed, polled.error, polled.reply, now)
-        use_turns(
-            db, (polled.feed.url for polled in batch if not (polled.reply and polled.reply.too_busy)), now
-        )
+    use_turns(db, (polled.feed.url for polled in batch if not (polled.reply and polled.reply.too_busy)), now)
     return added
 
 

@@ -19,6 +19,7 @@ from aggregator.lock_files import LockedFile
 from aggregator.settings import Settings
 from aggregator.store.engine import leases
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.shares import of_leases
 
 TERM = timedelta(seconds=60)
 _RENEWALS_PER_TERM = 4
@@ -47,7 +48,7 @@ class Holder:
         try:
             if self.held:
                 # If this fails, the leases lapse as a dead holder's do.
-                with suppress(StorageError), self._database.write() as db:
+                with suppress(StorageError), self._database.write(of_leases()) as db:
                     self.release(db, self.held)
         finally:
             if self._lock_file:
@@ -89,7 +90,7 @@ class Holder:
 
     def _keep_renewing(self) -> None:
         while not self._ended.wait(TERM.total_seconds() / _RENEWALS_PER_TERM):
-            with suppress(StorageError), self._database.write() as db:
+            with suppress(StorageError), self._database.write(of_leases()) as db:
                 leases.renew_leases(db, self._id, utc_now() + TERM)
 
 
@@ -105,6 +106,6 @@ def _remove_if_unlocked(path: Path) -> bool:
 def leased(database: Database, settings: Settings, name: str) -> Iterator[bool]:
     """Yields whether the lease was granted. It does not wait for another holder."""
     with Holder(database, settings) as holder:
-        with database.write() as db:
+        with database.write(of_leases()) as db:
             granted = holder.claim(db, [name])
         yield bool(granted)

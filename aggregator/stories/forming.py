@@ -1,11 +1,13 @@
 """When each user's stories are formed, and how they are stored."""
 
+import random
 import time
 from collections.abc import Mapping
 from threading import Event
 
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.shares import of_users
 from aggregator.store.grouping.members import keep_read, mark_placed, unplaced_entries, users_with_unlinked
 from aggregator.store.items.entries import assign_stories
 from aggregator.stories.plans import Plan, is_current, plan_around
@@ -19,13 +21,15 @@ PAUSE_SECONDS = 0.01  # between steps, so that a reader who marks something gets
 def form_waiting(database: Database, stop: Event | None = None) -> None:
     """Place every entry that waits. Each step is small and one transaction, so no story is ever half made."""
     with database.read() as db:
-        # Each user's limit moves down, so that entries of unscored items are passed only once.
-        up_to = dict.fromkeys(users_with_unlinked(db), MAX_ID)
+        users = users_with_unlinked(db)
+    random.shuffle(users)  # so that two workers seldom take the same one
+    # Each user's limit moves down, so that entries of unscored items are passed only once.
+    up_to = dict.fromkeys(users, MAX_ID)
     while up_to and not (stop and stop.is_set()):
         with database.read() as db:  # a very large story takes seconds, for which no writer should wait
             plans = _plan_some(db, up_to)
         if plans:
-            with database.write() as db:
+            with database.write(of_users(*(plan.user_id for plan in plans))) as db:
                 for plan in plans:
                     current = plan if is_current(db, plan) else plan_around(db, plan.user_id, plan.seeds)
                     keep_read(db, current.parted_from_read())

@@ -1,5 +1,6 @@
 """The topics of the stories that wait. Each step is worked out first, then stored in one short write."""
 
+import random
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from functools import partial
@@ -15,6 +16,7 @@ from aggregator.grouping.topics.judging import shipped_judge
 from aggregator.grouping.topics.steps import ENTRIES_AT_ONCE, REACH, take_step
 from aggregator.store.accounts.users import get_user
 from aggregator.store.engine.database import Connection, Database
+from aggregator.store.engine.shares import of_users
 from aggregator.store.grouping.scoring import newest_item_time
 from aggregator.store.topics import queue
 from aggregator.store.topics.gists import Gists, drop_gists, replace_gists
@@ -39,14 +41,17 @@ class _Step(NamedTuple):
 
 def form_topics(database: Database, user_ids: list[int], load: Loader, stop: Event) -> None:
     """One step for each user, so that a long backlog does not keep new items from their stories."""
-    for user_id in user_ids:
+    for user_id in random.sample(user_ids, len(user_ids)):  # so that two workers seldom take the same one
         with database.read() as db:
             step = None if stop.is_set() else _plan(db, user_id, load)
         if step:
-            with database.write() as db:
+            with database.write(None if step.gists else of_users(user_id)) as db:  # gists are everyone's
                 _apply(db, user_id, step)
-                if not queue.users_awaiting_topics(db) and (newest := newest_item_time(db)):
-                    drop_gists(db, earlier(newest, _GISTS_KEPT))
+    with database.read() as db:
+        newest = None if queue.users_awaiting_topics(db) else newest_item_time(db)
+    if newest:
+        with database.write() as db:
+            drop_gists(db, earlier(newest, _GISTS_KEPT))
 
 
 def _plan(db: Connection, user_id: int, load: Loader) -> _Step | None:

@@ -149,7 +149,7 @@ def test_many_users_are_linked_in_few_turns(database, make, query, monkeypatch):
     make.item(feeds[0])
     query("UPDATE items SET scored = true")
     turns, write = [], database.write
-    monkeypatch.setattr(database, "write", lambda: turns.append(1) or write())
+    monkeypatch.setattr(database, "write", lambda share: turns.append(1) or write(share))
 
     form_waiting(database)
 

@@ -12,6 +12,7 @@ from aggregator.api.parameters import SentFields
 from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.reading.starring import star_by_hand
+from aggregator.store.engine.shares import of_users
 from aggregator.store.reading import sync
 from aggregator.store.reading.read_state import unstar_entries
 from aggregator.store.reading.tags import add_tag, remove_tag
@@ -27,7 +28,7 @@ def edit_tag(account: Account, fields: SentFields) -> Response:
     unread = ids.READ in removed or ids.KEPT_UNREAD in added
     if (read and unread) or ids.STARRED in added & removed:
         raise InputError("A state cannot be both added and removed.")
-    with account.database.write() as db:
+    with account.database.write(of_users(account.user.id)) as db:
         if read:
             sync.mark_read(db, account.everything, entry_ids, utc_now())
         if unread:

@@ -12,6 +12,7 @@ from aggregator.clock import utc_now
 from aggregator.reading.starring import star_by_hand
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
+from aggregator.store.engine.shares import of_users
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.outputs.new_entries import entry_ids_after
 from aggregator.store.reading.read_state import unstar_entries
@@ -56,7 +57,7 @@ def get_item(user: AppUser, database: AppDatabase, item_id: int) -> FullItem:
 @router.patch("/{item_id}")
 def change_item(user: AppUser, database: AppDatabase, item_id: int, change: ItemChange) -> FullItem:
     """Star or tag an item."""
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         get_entry(db, user.id, item_id)
         if change.starred:
             star_by_hand(db, user.id, [item_id], utc_now())

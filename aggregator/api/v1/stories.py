@@ -12,6 +12,7 @@ from aggregator.clock import utc_now
 from aggregator.errors import InputError
 from aggregator.reading.starring import star_by_hand
 from aggregator.search.query import parse_query
+from aggregator.store.engine.shares import of_users
 from aggregator.store.reading import read_state, stories, views
 from aggregator.store.reading.search import Place, search
 from aggregator.store.reading.tags import tag_name
@@ -115,7 +116,7 @@ def get_story(user: AppUser, database: AppDatabase, story_id: int) -> Story:
 def change_story(user: AppUser, database: AppDatabase, story_id: int, change: StoryChange) -> Story:
     """Mark a story read or unread, mute it or star it."""
     given = change.given()
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         story = stories.get_story(db, user.id, story_id)
         if change.read:
             read_state.mark_stories_read(db, user.id, [story_id], utc_now())

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -16,11 +16,13 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from aggregator.errors import InputError, StorageError
 from aggregator.settings import Settings
 from aggregator.store.engine.shared_locks import LockConnection, LockFolder, SharedLocks
+from aggregator.store.engine.shares import Share, sharing
 
 __all__ = ["Connection", "Database", "sqlite_path"]
 
 BUSY_SECONDS = 60
 _OLDEST_SQLITE = (3, 35)  # for RETURNING
+_SHARING_THREADS = 4  # each may need two connections, and readers must still find one
 _BUSY = "The database is busy. Try again in a moment."
 # A writer that falls silent, as when its host freezes, loses its turn before the others give up.
 _SILENT_WRITER_SECONDS = 45
@@ -33,7 +35,7 @@ def sqlite_path(settings: Settings) -> Path:
 
 
 class Database:
-    """On both databases writers take turns, and a reader sees one moment and never waits."""
+    """Writers take turns, unless they name their shares. A reader sees one moment and never waits."""
 
     def __init__(self, settings: Settings) -> None:
         address = settings.database_url.get_secret_value()
@@ -46,6 +48,7 @@ class Database:
         )
         # SQLite's busy handler sleeps and retries; a lock wakes this process's writers at once.
         self._write_turn = threading.Lock()
+        self._shared_turns = threading.Semaphore(_SHARING_THREADS)
         self._withdrawn = threading.Event()
 
     def writable_until(self, withdrawn: threading.Event) -> Self:
@@ -61,19 +64,22 @@ class Database:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, share: Share | None = None) -> Iterator[Connection]:
         """A transaction that commits unless its block raises. Keep it short, and do not nest it."""
-        if not self._write_turn.acquire(timeout=BUSY_SECONDS):
+        share = None if self.path else share
+        place = self._write_turn if share is None else self._shared_turns
+        if not place.acquire(timeout=BUSY_SECONDS):
             raise StorageError(_BUSY)
         try:
             with self._connect() as db:
-                self._begin_writing(db, BUSY_SECONDS, _SILENT_WRITER_SECONDS)
-                yield db
+                self._begin_writing(db, BUSY_SECONDS, _SILENT_WRITER_SECONDS, is_shared=share is not None)
+                with nullcontext() if share is None else sharing(db, share):
+                    yield db
                 if self._withdrawn.is_set():
                     raise StorageError("This job has been ended, and can store nothing more.")
                 db.commit()
         finally:
-            self._write_turn.release()
+            place.release()
 
     @contextmanager
     def alter(self) -> Iterator[Connection]:
@@ -90,7 +96,9 @@ class Database:
         self.locks.close()
         self.engine.dispose()
 
-    def _begin_writing(self, db: Connection, wait_seconds: float, silent_seconds: float) -> None:
+    def _begin_writing(
+        self, db: Connection, wait_seconds: float, silent_seconds: float, *, is_shared: bool = False
+    ) -> None:
         """The limits are PostgreSQL's, where 0 is none."""
         if self.path:
             _begin_sqlite_write(db)
@@ -98,7 +106,7 @@ class Database:
             db.exec_driver_sql(
                 f"SELECT set_config('lock_timeout', '{wait_seconds}s', true), "
                 f"set_config('idle_in_transaction_session_timeout', '{silent_seconds}s', true), "
-                f"pg_advisory_xact_lock({_POSTGRESQL_WRITE_LOCK})"
+                f"pg_advisory_xact_lock{'_shared' * is_shared}({_POSTGRESQL_WRITE_LOCK})"
             )
 
     @contextmanager

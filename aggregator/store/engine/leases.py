@@ -1,4 +1,4 @@
-"""Leases on named work. Writers take turns, so two holders cannot both be granted one name."""
+"""Leases on named work. Their writers take turns, so two holders cannot both be granted one name."""
 
 from collections.abc import Iterable
 from datetime import datetime

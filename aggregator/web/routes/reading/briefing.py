@@ -14,6 +14,7 @@ from aggregator.store.accounts.users import User, save_preferences
 from aggregator.store.briefing.editions import drop_edition
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Database
+from aggregator.store.engine.shares import of_users
 from aggregator.store.reading.markings import mark_read_undoably, undoable
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread
 from aggregator.store.reading.views import View
@@ -69,7 +70,7 @@ def mark_rows(
     shown: Shown = MAX_ID,
 ) -> Response:
     """The stories that the page lists come first, with the row's own at their head."""
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         with undoable(db, user.id, stories, utc_now()) as marking:
             if mark == "read":
                 mark_stories_read(db, user.id, stories, marking.at, shown)

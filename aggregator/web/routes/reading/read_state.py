@@ -15,6 +15,7 @@ from aggregator.reading.starring import star_by_hand
 from aggregator.search.query import parse_query
 from aggregator.store.engine.batches import MAX_ID
 from aggregator.store.engine.database import Connection
+from aggregator.store.engine.shares import of_users
 from aggregator.store.feeds.sidebar import sidebar_feeds
 from aggregator.store.reading import read_state
 from aggregator.store.reading.folding import Snapshot, stories_in_topics
@@ -62,7 +63,7 @@ def mark_story(
 ) -> Response:
     """A star goes on the entry itself, which is the version that was being read."""
     now = utc_now()
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         story = get_story(db, user.id, entry_id)
         with undoable(db, user.id, [story.id], now) as marking:
             match mark:
@@ -111,7 +112,7 @@ def mark_page_read(
     shown: Shown = MAX_ID,
 ) -> Response:
     """`folded` are the topics whose rows stand for all their stories in the view."""
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         unread = [entry.id for entry in load_entries(db, user.id, story) if entry.story_unread]
         unread += stories_in_topics(db, user.id, view, folded, shown)
         marking = _mark_read(db, user.id, unread, shown)
@@ -133,7 +134,7 @@ def mark_all_read(
 ) -> Response:
     """With `days`, only the stories that are older."""
     before = utc_now() - timedelta(days=days) if days else None
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown, before), shown)
         if wants_json(request):
             return story_states_reply(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
@@ -151,7 +152,7 @@ def mark_above_read(
     since: Annotated[int, Form(ge=0)],
     story: Rows,
 ) -> Response:
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         above = unread_above(db, user, origin.view, entry_id, Snapshot.parse(shown, since, utc_now()))
         marking = _mark_read(db, user.id, above, shown)
         if wants_json(request):
@@ -163,7 +164,7 @@ def mark_above_read(
 def mark_matches_read(
     request: Request, user: Reader, database: AppDatabase, back: Back, shown: Shown, q: str = ""
 ) -> Response:
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         marking = _mark_read(db, user.id, unread_matches(db, user.id, parse_query(q), shown), shown)
     return _report_marked(request, back, marking)
 
@@ -177,7 +178,7 @@ def undo(
     marked: AwareDatetime,
     story: Rows,
 ) -> Response:
-    with database.write() as db:
+    with database.write(of_users(user.id)) as db:
         count = undo_marking(db, user.id, marked)
         notice = f"Undone for {plural(count, 'story', 'stories')}." if count else "Nothing was left to undo."
         if wants_json(request):

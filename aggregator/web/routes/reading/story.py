@@ -10,6 +10,7 @@ from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
 from aggregator.store.engine.database import Connection
+from aggregator.store.engine.shares import of_users
 from aggregator.store.outputs.destinations import list_savers
 from aggregator.store.reading.read_state import mark_stories_read
 from aggregator.store.reading.stories import Story, get_entry, get_story
@@ -59,7 +60,8 @@ def story_page(
     entry_id = entry if entry in members else led_from_within(story, origin.view).lead.id
     late = {each.id for each in story.late}
     if mark and (story.unread or late) and "prefetch" not in request.headers.get("sec-purpose", ""):
-        with suppress(StorageError), database.write() as db:  # a full disk must not stop the reading
+        # A full disk must not stop the reading.
+        with suppress(StorageError), database.write(of_users(user.id)) as db:
             mark_stories_read(db, user.id, [story.id], utc_now(), max(members))
     with database.read() as db:
         story = get_story(db, user.id, story_id)
