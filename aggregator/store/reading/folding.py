@@ -119,7 +119,8 @@ class StandingList:
         moved.sort(reverse=backwards)
         while True:
             start = {"at": after.at, "story": after.story_id} if after else {}
-            found = _places(self._db.execute(_walk(self._user_id, self._view, bool(after), size), start))
+            walk = positions(self._db.dialect.name, self._user_id, self._view, bool(after), size, "topic_id")
+            found = _places(self._db.execute(walk, start))
             if len(found) < size:
                 yield list(merge(self._still(found), moved, reverse=backwards))
                 return
@@ -194,11 +195,6 @@ def _places(rows: Iterable[Any]) -> list[_Place]:
 
 
 # Building these takes longer than running them.
-@lru_cache(maxsize=256)
-def _walk(user_id: int, view: View, has_start: bool, limit: int) -> Select[*tuple[Any, ...]]:
-    return positions(user_id, view, has_start, limit).add_columns(entries.c.topic_id)
-
-
 @lru_cache(maxsize=256)
 def _of_topics(user_id: int, view: View) -> Select[datetime, int, int]:
     return select(entries.c.story_at, entries.c.story_id, entries.c.topic_id).where(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select, true, tuple_
 
 from aggregator.errors import InputError
 from aggregator.store.engine.batches import MAX_ID, possible_id
@@ -34,6 +34,10 @@ class View:
     def heeds_showing(self) -> bool:
         """Whether it is Unread, or a part of it, and so lacks what busy feeds keep out."""
         return self.state == "unread" and (self.folder_id, self.subscription_id, self.tag) == (None,) * 3
+
+    @property
+    def matches_by_entry(self) -> bool:
+        return self.state in ("starred", "history") or self.tag is not None
 
 
 class Cursor(NamedTuple):
@@ -65,20 +69,35 @@ def list_stories(
     if view.tag is not None:
         view = replace(view, tag=find_tag(db, user_id, view.tag) or view.tag)
     start = {"at": after.at, "story": after.story_id} if after else {}
-    found = list(map(Cursor._make, db.execute(positions(user_id, view, bool(after), limit + 1), start)))
+    query = positions(db.dialect.name, user_id, view, bool(after), limit + 1)
+    found = list(map(Cursor._make, db.execute(query, start)))
     stories = load_stories(db, user_id, [each.story_id for each in found[:limit]])
     return Page(stories, found[limit - 1] if len(found) > limit else None)
 
 
 @lru_cache(maxsize=256)  # building this takes longer than running it
-def positions(user_id: int, view: View, has_start: bool, limit: int) -> Select[datetime, int]:
-    at = _time(view)
-    query = select(at, entries.c.story_id).where(*view_conditions(user_id, view))
-    if view.state == "starred" or view.state == "history" or view.tag is not None:
-        query = query.distinct()  # these match by entry, and a story can have several
+def positions(
+    dialect: str, user_id: int, view: View, has_start: bool, limit: int, *more: str
+) -> Select[*tuple[Any, ...]]:
+    """Each story's time and id, and `more` columns of its entry."""
+    query = select(_time(view), *entries.c[("story_id", *more)])
     if has_start:
         query = query.where(past(view))
-    order = (at, entries.c.story_id) if view.oldest_first else (at.desc(), entries.c.story_id.desc())
+    if view.matches_by_entry:
+        query = query.distinct()  # a story can have several
+    elif dialect == "postgresql" and view.folder_id is not None and view.topic_id is None:
+        # It would sort the whole folder. SQLite knows by itself to take only each feed's first from an index.
+        feed = subscriptions.alias()
+        of_feed = query.where(*view_conditions(user_id, view, in_feed=feed.c.id))
+        firsts = _first(of_feed, view, limit).lateral()
+        in_folder = feed.c.user_id == user_id, feed.c.folder_id == possible_id(view.folder_id)
+        return _first(select(firsts).join_from(feed, firsts, true()).where(*in_folder), view, limit)
+    return _first(query.where(*view_conditions(user_id, view)), view, limit)
+
+
+def _first(query: Select[*tuple[Any, ...]], view: View, limit: int) -> Select[*tuple[Any, ...]]:
+    at, story_id, *_ = query.selected_columns
+    order = (at, story_id) if view.oldest_first else (at.desc(), story_id.desc())
     return query.order_by(*order).limit(limit)
 
 
@@ -120,14 +139,16 @@ def count_arrivals(db: Connection, user_id: int, view: View, shown_up_to: int) -
     return db.scalar(counted.where(*view_conditions(user_id, view), *later)) or 0
 
 
-def view_conditions(user_id: int, view: View, narrowed: bool = False) -> list[ColumnElement[bool]]:
+def view_conditions(
+    user_id: int, view: View, narrowed: bool = False, in_feed: ColumnElement[int] | None = None
+) -> list[ColumnElement[bool]]:
     """The entries that put their story in a view, shaped so that an index gives them in order.
 
     If the caller has `narrowed` them by a better key, sums keep the planner off that index.
+    A folder's can be asked for `in_feed`, which must be one of its subscriptions.
     """
     narrowed |= view.topic_id is not None
     user, source = (key + 0 if narrowed else key for key in entries.c["user_id", "subscription_id"])
-    by_entry = view.state in ("starred", "history") or view.tag is not None
     own = select(subscriptions.c.id).filter_by(user_id=user_id)
     conditions: list[ColumnElement[bool]]
     if view.subscription_id is not None:
@@ -135,13 +156,14 @@ def view_conditions(user_id: int, view: View, narrowed: bool = False) -> list[Co
         conditions, heading = [source == one], entries.c.heads >= Heads.FEED.value
     elif view.folder_id is not None:
         several = own.filter_by(folder_id=possible_id(view.folder_id))
-        conditions, heading = [source.in_(several)], entries.c.heads >= Heads.FOLDER.value
+        conditions = [source.in_(several) if in_feed is None else source == in_feed]
+        heading = entries.c.heads >= Heads.FOLDER.value
     elif view.tag is not None:
         tagged = select(entry_tags.c.entry_id).filter_by(user_id=user_id, tag=view.tag)
         conditions = [entries.c.id.in_(tagged)]
     else:
         conditions, heading = [user == user_id], IS_LEAD
-    if not by_entry:
+    if not view.matches_by_entry:
         conditions.append(heading)
     if view.topic_id is not None:
         conditions.append(entries.c.topic_id == possible_id(view.topic_id))
