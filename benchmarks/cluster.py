@@ -1,4 +1,4 @@
-"""Several workers poll and group a load server's feeds on PostgreSQL, and one is killed halfway.
+"""Workers poll and group a load server's feeds on PostgreSQL: one, several, and several with one killed.
 
     python -m benchmarks.cluster PATH/TO/feed_server.py
 
@@ -28,13 +28,14 @@ from aggregator.store.accounts.users import create_user
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import postpone_icon
 from tests.support.postgres import Cluster
-from tests.support.workers import kill_with_children
+from tests.support.workers import eventually, kill_with_children
 
 FOLLOWERS = 2  # of each feed
 PHASES = {
     "polled": "SELECT count(*) FROM feeds WHERE succeeded_at IS NULL",
     "scored": "SELECT count(*) FROM items WHERE NOT scored",
     "in stories": "SELECT count(*) FROM entries WHERE NOT linked",
+    "in topics": "SELECT count(*) FROM entries WHERE NOT topic_judged",
 }
 FAULTS = {
     "followers who lack an item": """
@@ -51,6 +52,10 @@ FAULTS = {
     "difference between unread counts and stories": """
         SELECT abs((SELECT sum(unread_overall) FROM subscriptions) - count(DISTINCT story_id))
         FROM entries""",
+    "stories in more than one topic": """
+        SELECT count(*) FROM (
+            SELECT FROM entries GROUP BY story_id HAVING count(DISTINCT topic_id) > 1) AS wrong""",
+    "deadlocks": "SELECT sum(deadlocks) FROM pg_stat_database",
 }
 
 
@@ -105,22 +110,30 @@ def kill_a_poller(workers, query):
     return 0
 
 
-def watch(workers, query, options):
-    began, abandoned = time.monotonic(), 0
+def watch(workers, query, options, kill):
+    """Timed from the first claim, so that starting Python does not count."""
+    eventually(lambda: query("SELECT name FROM leases"), 60 * options.minutes)
+    began = time.monotonic()
     for phase, remaining in PHASES.items():
         while left := query(remaining)[0][0]:
-            if phase == "polled" and not abandoned and left <= options.feeds / 2:
-                abandoned = kill_a_poller(workers, query)
-                if abandoned:
-                    print(f"{time.monotonic() - began:5.0f} s  killed a worker that held {abandoned} hosts")
+            if (
+                kill
+                and phase == "polled"
+                and left <= options.feeds / 2
+                and (held := kill_a_poller(workers, query))
+            ):
+                print(f"{time.monotonic() - began:5.0f} s  killed a worker that held {held} hosts")
+                kill = False
             if time.monotonic() - began > 60 * options.minutes:
                 sys.exit(f"Gave up: {left} are not yet {phase}.")
             time.sleep(0.5)
-        print(f"{time.monotonic() - began:5.0f} s  all {phase}")
-    return abandoned
+        seconds = time.monotonic() - began
+        print(f"{seconds:5.0f} s  all {phase}: {options.feeds / seconds:.1f} feeds a second")
+    if kill:
+        sys.exit("The poll ended before a worker could be killed. Use more feeds.")
 
 
-def check(query, feed_urls, abandoned):
+def check(query, feed_urls):
     with ThreadPoolExecutor(32) as pool:
         bodies = "".join(pool.map(download, feed_urls))
     published = Counter(re.findall(r"<item>.*?<link>(.*?)</link>", bodies))
@@ -130,7 +143,6 @@ def check(query, feed_urls, abandoned):
     print(f"{entries:,} entries in {stories:,} stories")
     print("database:", query("SELECT pg_size_pretty(pg_database_size(current_database()))")[0][0])
     faults = {
-        "runs that ended before a worker could be killed": int(not abandoned),
         "items missing": (published - stored).total(),
         "items stored twice, or never published": (stored - published).total(),
     } | {name: query(statement)[0][0] for name, statement in FAULTS.items()}
@@ -139,25 +151,31 @@ def check(query, feed_urls, abandoned):
     return not any(faults.values())
 
 
+def run(cluster, feed_urls, options, worker_count, kill):
+    with ExitStack() as stack:
+        url = stack.enter_context(cluster.database())
+        query = partial(cluster.execute, url=url)
+        follow(url, feed_urls, options.users)
+        print(f"\nworkers: {worker_count}, feeds: {len(feed_urls):,}, users: {options.users}")
+        workers = dict(start_worker(stack, url) for _ in range(worker_count))
+        watch(workers, query, options, kill)
+        print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+        return check(query, feed_urls)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("feed_server", type=Path)
-    defaults = {"workers": 3, "feeds": 5000, "users": 100, "items": 3, "days": 3, "minutes": 30}
+    defaults = {"workers": 2, "feeds": 5000, "users": 100, "items": 3, "days": 3, "minutes": 30}
     for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default, help="default: %(default)s")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     with ExitStack() as stack:
         cluster = stack.enter_context(Cluster(durable=True))
-        url = stack.enter_context(cluster.database())
-        query = partial(cluster.execute, url=url)
         feed_urls = serve_feeds(stack, options)
-        follow(url, feed_urls, options.users)
-        print(f"{options.workers} workers, {len(feed_urls):,} feeds, {options.users} users")
-        workers = dict(start_worker(stack, url) for _ in range(options.workers))
-        abandoned = watch(workers, query, options)
-        print(f"load average {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
-        return 0 if check(query, feed_urls, abandoned) else 1
+        runs = (1, False), (options.workers, False), (options.workers, True)
+        return 0 if all(run(cluster, feed_urls, options, *each) for each in runs) else 1
 
 
 if __name__ == "__main__":
