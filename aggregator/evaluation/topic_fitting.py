@@ -1,6 +1,7 @@
 """Fitting the judge of topics on the very questions that it is asked while labelled days are replayed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,9 @@ from aggregator.grouping.topics.signals import measure
 from aggregator.values import Pair
 
 _FIRST_GUESS = {"start": -5.0, "company": 4.0, "words": 8.0}
-_DAMPING = 0.25  # two clusters of ten have a hundred pairs, which are far from a hundred lessons
+_POLLS = 8  # nearly the questions of hourly polls, in a third of the time
+_BIG_AFFAIRS = 3
+_DAMPING = 0.1  # two clusters of ten have a hundred pairs, which are far from a hundred lessons
 
 
 class Poll(NamedTuple):
@@ -33,9 +36,17 @@ class Day(NamedTuple):
     subjects: list[str]
     polls: list[Poll]
 
+    def in_polls(self, count: int) -> "Day":
+        step = -(-len(self.polls) // count)
+        runs = (self.polls[at : at + step] for at in range(0, len(self.polls), step))
+        joined = [Poll([each for poll in run for each in poll.new], run[-1].story_of) for run in runs]
+        return Day(self.subjects, joined)
+
     def at_once(self) -> "Day":
-        everything = [profile for poll in self.polls for profile in poll.new]
-        return Day(self.subjects, [Poll(everything, self.polls[-1].story_of)])
+        return self.in_polls(1)
+
+    def only(self, wanted: Callable[[Profile], bool]) -> "Day":
+        return Day(self.subjects, [Poll(list(filter(wanted, new)), story_of) for new, story_of in self.polls])
 
     def topics(self, judge: Judge) -> dict[int, int]:
         topics = Topics(judge)
@@ -70,9 +81,18 @@ def day_of(news: NewsFile) -> Day:
 
 def fit_topic_weights(days: Sequence[Day]) -> Weights:
     """A judge's mistakes decide what it is asked next, so each fit learns from the one before."""
-    at_once = [day.at_once() for day in days]
-    rough = _fit([each for day in at_once for each in _asked(day, _FIRST_GUESS)])
-    return _fit([each for day in (*days, *at_once) for each in _asked(day, rough)])
+    rough = _fit([each for day in days for each in _asked(day.at_once(), _FIRST_GUESS)])
+    return _fit([each for day in days for variant in _variants(day) for each in _asked(variant, rough)])
+
+
+def _variants(day: Day) -> Iterator[Day]:
+    """Labelled days are busy ones. On a quiet day, or with fewer feeds, a theme looks more like an affair."""
+    big = dict(Counter(day.subjects).most_common(_BIG_AFFAIRS))
+    feeds = set(sorted({each.source for poll in day.polls for each in poll.new})[::2])
+    yield day.at_once()
+    yield day.in_polls(_POLLS)
+    yield day.only(lambda each: day.subjects[each.id] not in big).in_polls(_POLLS)
+    yield day.only(lambda each: each.source in feeds).in_polls(_POLLS)
 
 
 def _asked(day: Day, weights: Weights) -> list[_Questions]:

@@ -8,7 +8,17 @@ from aggregator.grouping.topics.clusters import Clusters
 _PAIRS_AT_ONCE = 512  # each takes a few rows as long as the window
 _MINOR = 0.15  # of a cluster's unit vector
 # Beyond these, too little was fitted.
-_LARGEST, _MOST_HOURS, _WINDOWS, _FEWEST_TERMS = 200, 48, (100, 1000), 8
+_LARGEST, _MOST_HOURS, _WINDOWS, _FEWEST_TERMS, _FEWEST_SOURCES = 200, 48, (100, 1000), 8, 3
+
+# Signals that qualify each other. Their products are signals too.
+_PRODUCTS = {
+    "tight_company": ("other_company", "second_cohesion"),
+    "formula": ("mean_cosine", "same_source"),  # one feed's series, such as its daily prices or puzzles
+    "theme_words": ("words", "second_topical"),
+    "many_words": ("further_words", "further_words"),
+    "clear_vote": ("first_vote", "first_vote"),
+}
+_MIDDLING = 0.4  # taken from each factor, so that a product does not merely repeat it
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
@@ -26,11 +36,14 @@ class _Pairs:
         self.sums = clusters.sums[self.involved]
         self.sums.sort_indices()
         self.sizes, self.norms = clusters.sizes[self.involved], clusters.norms[self.involved]
+        self.sources = clusters.shares(self.vectors.sources, self.involved)
 
     def signals(self) -> Signals:
         signals = self._shared_terms() | self._company() | self._origins()
         for name, values in self._kinds().items():
             signals |= {f"first_{name}": values[self.ours], f"second_{name}": values[self.theirs]}
+        for name, (one, other) in _PRODUCTS.items():
+            signals[name] = (signals[one] - _MIDDLING) * (signals[other] - _MIDDLING)
         return signals
 
     def _matches(self) -> tuple[Ints, Ints, Floats, Floats]:
@@ -59,6 +72,7 @@ class _Pairs:
             "mean_cosine": np.sqrt(total(products) / sizes[ours] / sizes[theirs]),
             "minor_terms": np.sqrt(total(products * is_minor) / norms),
             "words": np.sqrt(total(of_words) / norms),
+            "local_terms": np.sqrt(total(products * self.vectors.local[column]) / norms),
             "second_word": np.sqrt(total(of_words * (place == 1)) / norms),
             "third_word": np.sqrt(total(of_words * (place == 2)) / norms),
             "further_words": np.sqrt(total(of_words * (place > 2)) / norms),
@@ -77,6 +91,8 @@ class _Pairs:
         company = np.vecdot(echoes[ours], echoes[theirs]) / lengths[ours] / lengths[theirs]
         echoes *= labels != self.involved[:, None]
         lengths, nearest = np.sqrt(np.vecdot(echoes, echoes)) + 0.05, np.sqrt(echoes.max(axis=1))
+        elsewhere = (1 - self.sources).astype(np.float32)[:, self.vectors.sources]
+        nearest_elsewhere = np.sqrt((echoes * elsewhere).max(axis=1))
         from_ours, from_theirs = echoes[ours], echoes[theirs]
         other_company = np.vecdot(from_ours, from_theirs) / lengths[ours] / lengths[theirs]
         from_ours *= labels == self.second[:, None]
@@ -89,6 +105,8 @@ class _Pairs:
             "first_vote": np.sqrt(np.vecdot(from_ours, from_ours)) / lengths[ours],
             "first_nearest": nearest[ours],
             "second_nearest": nearest[theirs],
+            "first_nearest_elsewhere": nearest_elsewhere[ours],
+            "second_nearest_elsewhere": nearest_elsewhere[theirs],
             "first_nearest_across": np.sqrt(from_ours.max(axis=1)),
             "second_nearest_across": np.sqrt(from_theirs.max(axis=1)),
         }
@@ -96,12 +114,12 @@ class _Pairs:
     def _origins(self) -> Signals:
         hours = self.clusters.mean(self.vectors.hours)
         apart = np.minimum(np.abs(hours[self.first] - hours[self.second]), _MOST_HOURS)
-        sources = self.clusters.shares(self.vectors.sources, self.involved)
         languages = self.clusters.shares(self.vectors.languages, self.involved)
         return {
             "window": np.full(len(apart), np.log(np.clip(self.vectors.size, *_WINDOWS))),
             "days_apart": np.log1p(apart / 24),
-            "same_source": np.vecdot(sources[self.ours], sources[self.theirs]),
+            "same_source": np.vecdot(self.sources[self.ours], self.sources[self.theirs]),
+            "few_sources": np.full(len(apart), min(self.vectors.same_source_by_chance, 1 / _FEWEST_SOURCES)),
             "other_language": np.vecdot(
                 languages[self.theirs] - languages[self.ours], languages[self.theirs]
             ),
@@ -116,6 +134,7 @@ class _Pairs:
         of_terms["topical"] = vectors.topical[self.sums.indices]
         of_items = {
             "length": np.log1p(np.maximum(vectors.lengths, _FEWEST_TERMS)),
+            "advice": vectors.is_advice,
             "carried": vectors.story_sizes > 1,
             "coverage": np.log(np.minimum(vectors.story_sizes, 30)),
             "stories": 1 / vectors.story_sizes,
@@ -123,6 +142,7 @@ class _Pairs:
         inner_cosines = np.where(sizes > 1, ratio(self.norms**2 - sizes, sizes * (sizes - 1.0)), 1)
         return {
             "size": np.log(np.minimum(sizes, _LARGEST)),
+            "lone": 1.0 * (sizes == 1),
             "cohesion": np.sqrt(np.clip(inner_cosines, 0, 1)),
             **{
                 name: np.sqrt(np.bincount(rows, shares * each, len(sizes))) for name, each in of_terms.items()

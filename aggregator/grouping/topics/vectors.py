@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from aggregator.grouping.scoring.bags import Floats, Ints, ratio, records
 from aggregator.grouping.text import profiles as p
+from aggregator.grouping.text.genres import Genre
 from aggregator.grouping.text.languages import GERMAN, key_of
 from aggregator.grouping.topics.gists import HEADER, TERM
 from aggregator.values.topics import Member
@@ -14,7 +15,7 @@ from aggregator.values.topics import Member
 # Word frequencies in the language at large count as this many items of this many words.
 _BACKGROUND_ITEMS, _WORDS_IN_AN_ITEM = 400, 40
 _RAREST = 1 / 600
-_SHARE_OF_ROOTS = 0.3
+_SHARE_OF_ROOTS = 0.4
 _YEARS, _EVERYDAY = [key_of(str(year)) for year in range(2000, 2100)], 58  # rare as numbers, not as dates
 _STRONG = 0.09  # lighter terms are the common ones, whose long lists of items would cost most to read
 
@@ -27,8 +28,9 @@ class Vectors:
         self.item_ids = np.array([member.item_id for member in members])
         gists = [member.gist or b"" for member in members]
         headers = np.frombuffer(b"".join([gist[: HEADER.itemsize] for gist in gists]), HEADER)
-        self.languages = headers["language"]
+        self.languages, self.is_advice = headers["language"], headers["genre"] & Genre.ADVICE > 0
         self.sources: Ints = np.unique([member.source for member in members], return_inverse=True)[1]
+        self.same_source_by_chance = float(np.sum((np.bincount(self.sources) / self.size) ** 2))
         self.hours = np.array([member.published for member in members]) / 3.6e9
         stories = np.unique([member.story_id for member in members], return_inverse=True)[1]
         self.story_sizes = np.bincount(stories)[stories]
@@ -59,13 +61,19 @@ class Vectors:
         self.rare, self.topical = rarity**3, (1.05 - rarity) * with_roots(unusual) ** 2
 
         elsewhere = np.maximum(
-            (seen & p.IN_TEXT > 0) / (1 + terms["position"] / 30), 0.8 * (seen & p.IN_URL > 0)
+            (seen & p.IN_TEXT > 0) / (1 + terms["position"] / 20), 0.8 * (seen & p.IN_URL > 0)
         )
         place = np.where(in_title, 1.3 + 0.3 * (seen & p.IN_TEXT > 0), elsewhere)
-        weights = (
-            place * self._freshness(words, counts, in_title) * (np.sqrt(unusual) * (1 + name / 2))[words]
-        )
-        in_window = np.sqrt(rarity) * np.where(uses > 1, 1, 0.7)
+        place[seen & p.NUMBER > 0] /= 2
+        uses_in_feeds = self.sources[self._rows] * len(counts) + words
+        _, cell, in_cell = np.unique(uses_in_feeds, return_inverse=True, return_counts=True)
+        in_source = in_cell[cell]
+        # How much likelier than by chance two uses of a word are in one feed.
+        local = np.bincount(words, in_source - 1) / (counts * (counts - 1) + 2) - self.same_source_by_chance
+        self.local = with_roots(np.maximum(local, 0))
+        freshness = self._freshness(words, counts, in_title, in_source)
+        weights = place * freshness * (np.sqrt(unusual) * (1 + name / 2))[words]
+        in_window = rarity**0.3 * np.where(uses > 1, 1, 0.7)
         columns = np.column_stack([words, (roots + len(counts))[words]])
         values = np.column_stack([self._unit(weights * in_window[each]) for each in columns.T])
         values *= np.sqrt([1 - _SHARE_OF_ROOTS, _SHARE_OF_ROOTS])
@@ -83,11 +91,9 @@ class Vectors:
         nameness: Floats = name * (np.bincount(words, seen & p.NUMBER) == 0)
         return nameness
 
-    def _freshness(self, words: Ints, counts: Ints, in_title: Ints) -> Floats:
+    def _freshness(self, words: Ints, counts: Ints, in_title: Ints, here: Ints) -> Floats:
         """0 for a feed's boilerplate. An affair can fill a third of a feed too, but also others' titles."""
-        source = self.sources[self._rows]
-        _, cell, in_source = np.unique(source * len(counts) + words, return_inverse=True, return_counts=True)
-        here, of_source = in_source[cell], np.bincount(self.sources)[source]
+        of_source = np.bincount(self.sources)[self.sources][self._rows]
         titled = np.bincount(words, in_title) / (counts + 1)
         in_others = (counts[words] - here) / (self.size - of_source + 8)
         habit = (here - 1) / (of_source + 8) - in_others * np.minimum(15 * titled, 3)[words]
