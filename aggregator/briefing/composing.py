@@ -72,7 +72,7 @@ def rank_stories(db: Connection, user_id: int, stories: Sequence[Story]) -> list
 def _rank(db: Connection, user_id: int, reports: list[Report]) -> list[Pick]:
     topics = coverage_of(reports)
     foremost = sorted(topics, key=lambda topic: (breadth(topic), topic.latest), reverse=True)[:_MOST_TASTED]
-    returning = unread.in_topics_read_before(db, (topic.reports[0].id for topic in foremost))
+    read_up_to = unread.read_up_to(db, (topic.topic_id for topic in foremost))
     has_profile = (
         unread.last_read_at(db, user_id)
         or unread.last_starred_at(db, user_id)
@@ -81,8 +81,8 @@ def _rank(db: Connection, user_id: int, reports: list[Report]) -> list[Pick]:
     preferred = {feed.id for feed in list_subscriptions(db, user_id) if feed.preferred}
     reader = Reader(
         followed=followed_topic_ids(db, user_id),
-        returning=returning,
-        taste=taste_for(db, user_id, foremost, returning) if topics and has_profile else {},
+        read_up_to=read_up_to,
+        taste=taste_for(db, user_id, foremost, read_up_to) if topics and has_profile else {},
         preferred_feeds=preferred,
         quiet_feeds=preferred | _quiet_feeds(db, user_id),
     )

@@ -6,12 +6,26 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from statistics import mode
+from typing import NamedTuple
 
 from aggregator.store.reading.stories import outlet_of
-from aggregator.topics.outline import fitness_to_lead
+from aggregator.topics.outline import fitness_to_lead, freshness
 from aggregator.values.briefing import Report
 
 HOUR = 3600 * 10**6  # in a report's microseconds
+_PASSED_OVER = 0.3
+
+
+class Candidate(NamedTuple):
+    """A story that a topic's row may name."""
+
+    reports: list[Report]
+    freshness: float
+    is_new: bool  # else the reader passed it over for one that arrived later
+
+    @property
+    def timeliness(self) -> float:
+        return self.freshness * (1 if self.is_new else _PASSED_OVER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,24 +42,25 @@ class Coverage:
     def outlets(self) -> int:
         return len(self.sites) or 1
 
-    def stories(self) -> list[list[Report]]:
-        """The fittest to lead first: widely carried, central to the topic, and recent."""
+    def stories(self, read_up_to: int = 0) -> list[Candidate]:
+        """The fittest to lead first: widely carried, central to the topic, and timely."""
         stories = _grouped(self.reports, lambda report: report.story_id)
-        if len(stories) == 1:
-            return stories
         ages = [
             timedelta(microseconds=self.latest - max(each.published for each in story)) for story in stories
         ]
         span = max(ages)
-        fitness = [
-            (
-                fitness_to_lead(feeds_carrying(story), story[0].centrality, age, span),
-                -story[0].story_id,
-                story,
-            )
+        candidates = (
+            Candidate(story, freshness(age, span), story[-1].id > read_up_to)
             for story, age in zip(stories, ages, strict=True)
-        ]
-        return [story for *_, story in sorted(fitness, reverse=True)]
+        )
+        return sorted(candidates, key=_fitness, reverse=True)
+
+
+def _fitness(story: Candidate) -> tuple[float, int]:
+    first = story.reports[0]
+    return fitness_to_lead(
+        feeds_carrying(story.reports), first.centrality
+    ) * story.timeliness, -first.story_id
 
 
 def feeds_carrying(story: list[Report]) -> int:

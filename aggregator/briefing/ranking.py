@@ -7,13 +7,14 @@ from math import log
 from statistics import median
 from typing import NamedTuple
 
-from aggregator.briefing.coverage import HOUR, Coverage
+from aggregator.briefing.coverage import HOUR, Coverage, coverage_of
 from aggregator.briefing.repeats import find_repeats, varied
 from aggregator.values.briefing import Pick
 
 VOLUME = 0.5  # outlets that each e-fold rise in reports is worth
 STALEST = 0.75  # of its score, that the oldest news keeps
 REPEAT = 0.35
+_NOTHING_NEW = 0.4
 _CHECKED_FOR_REPEATS = 120
 _COMPARED = 1500
 _PREFERRED = 1.5
@@ -31,7 +32,7 @@ class Reader:
     """What is known of the reader. Topics go by their ids, and feeds by their subscriptions'."""
 
     followed: Collection[int] = ()
-    returning: Collection[int] = ()
+    read_up_to: Mapping[int, int] = field(default_factory=dict)  # the last to arrive of its read entries
     taste: Mapping[int, list[Factor]] = field(default_factory=dict)
     preferred_feeds: Collection[int] = ()
     quiet_feeds: Collection[int] = ()
@@ -89,7 +90,7 @@ def rank(topics: Sequence[Coverage], reader: Reader) -> list[Pick]:
             turns[feed] += 1
     ordered = sorted(topics, key=place)
     for topic_id, above in find_repeats(ordered[:_COMPARED], _CHECKED_FOR_REPEATS).items():
-        weigh(topic_id, Factor(REPEAT, f"Lower: it is much like “{above.stories()[0][0].title}”."))
+        weigh(topic_id, Factor(REPEAT, f"Lower: it is much like “{above.stories()[0].reports[0].title}”."))
     return [_pick(topic, reader, reasons[topic.topic_id]) for topic in sorted(ordered, key=place)]
 
 
@@ -114,7 +115,16 @@ def _factors(topic: Coverage, reader: Reader, age: int, half_life: float) -> lis
     factors = [Factor(freshness, "Lower: it has had no report for a while." if age > half_life else "")]
     if any(report.subscription_id in reader.preferred_feeds for report in topic.reports):
         factors.append(Factor(_PREFERRED, "Higher: a feed that you prefer carries it."))
+    if topic.reports[0].id < (read_up_to := reader.read_up_to.get(topic.topic_id, 0)):
+        factors.append(_news_since(topic, read_up_to))
     return factors + reader.taste.get(topic.topic_id, [])
+
+
+def _news_since(topic: Coverage, read_up_to: int) -> Factor:
+    """What the reader passed over must not bring a topic back as high as it stood before."""
+    since = coverage_of([report for report in topic.reports if report.id > read_up_to])
+    times = max(_NOTHING_NEW, sum(map(breadth, since)) / breadth(topic))
+    return Factor(times, "Lower: much of it was there when you read this topic." if times < 0.8 else "")
 
 
 def _turn(earlier: int) -> Factor:
@@ -128,13 +138,15 @@ def _pick(topic: Coverage, reader: Reader, weighed: list[str]) -> Pick:
     reasons = ["You follow this topic." * followed, _carried(topic), *weighed]
     feeds = [report.subscription_id for report in topic.reports]
     quiet_feed = feeds[0] if all(feed in reader.quiet_feeds for feed in feeds) else None
+    read_up_to = reader.read_up_to.get(topic.topic_id, 0)
+    stories = varied(topic.stories(read_up_to))
     return Pick(
         topic.topic_id,
-        [story[0].story_id for story in varied(topic.stories())],
+        [story.reports[0].story_id for story in stories],
         topic.outlets,
         list(filter(None, reasons)),
         followed,
-        topic.topic_id in reader.returning,
+        sum(story.is_new for story in stories) if read_up_to else None,
         quiet_feed,
     )
 

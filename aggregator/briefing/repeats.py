@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import hypot, log
 
-from aggregator.briefing.coverage import Coverage, feeds_carrying
+from aggregator.briefing.coverage import Candidate, Coverage, feeds_carrying
 from aggregator.grouping.text.genres import Genre, genre_of
 from aggregator.search.words import words_of
 from aggregator.values.briefing import STORIES_LISTED, Report
@@ -13,6 +13,7 @@ _STEM = 5  # letters: enough to tell words apart, in any language, and few enoug
 _MOST_HEADLINES = 40
 _MOST_WORDS = 30
 _MOST_STORIES = 30
+_SHORTEST_TELLING = 30  # characters. A shorter headline is like no other only because it says so little.
 ALIKE = 0.3
 
 
@@ -35,15 +36,15 @@ def find_repeats(topics: Sequence[Coverage], among: int) -> dict[int, Coverage]:
     return repeats
 
 
-def varied(stories: Sequence[list[Report]]) -> list[list[Report]]:
-    """The first stays first. Each of the next is the most carried that is least like those before it."""
+def varied(stories: Sequence[Candidate]) -> list[Candidate]:
+    """The first stays first. Each next is the most carried and timely that is least like those before."""
     if len(stories) < 3:
         return list(stories)
-    worth = list(map(_worth, stories))
+    worth = [_worth(story.reports) * story.timeliness for story in stories]
     waiting = sorted(range(1, len(stories)), key=lambda at: -worth[at])[:_MOST_STORIES]
     # A short word is seldom a telling one.
     vectors = {
-        at: _unit({stem: n * len(stem) ** 2 for stem, n in _stems(stories[at]).items()})
+        at: _unit({stem: n * len(stem) ** 2 for stem, n in _stems(stories[at].reports).items()})
         for at in (0, *waiting)
     }
     novelty, order = dict.fromkeys(sorted(waiting), 1.0), [0]
@@ -60,7 +61,8 @@ def _worth(story: list[Report]) -> float:
     if (feeds := feeds_carrying(story)) > 1:
         return feeds + story[0].centrality
     genre = genre_of(story[0].title, "", story[0].url)
-    return 0 if Genre.ROUND_UP in genre else (0.5 + 2 * story[0].centrality) / (2 if genre else 1)
+    tells_little = genre or len(story[0].title) < _SHORTEST_TELLING
+    return 0 if Genre.ROUND_UP in genre else (0.5 + 2 * story[0].centrality) / (2 if tells_little else 1)
 
 
 def _stems(reports: list[Report]) -> Counter[str]:

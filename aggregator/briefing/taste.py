@@ -33,7 +33,7 @@ def taste_for(
         elif attention.get(topic.topic_id, 0) >= _OPENED:
             factors.append(Factor(1.1, "Higher: you read its earlier stories."))
         elif topic.topic_id in returning:
-            factors.append(Factor(0.85, "Lower: you skipped its earlier stories."))
+            factors.append(Factor(0.85, "Lower: you cleared its earlier stories unopened."))
         found[topic.topic_id] = factors
     return found
 

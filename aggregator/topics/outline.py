@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
-from math import sqrt
+from math import pow, sqrt
 from typing import NamedTuple
 
 from aggregator.store.reading.views import PAGE_SIZE, Cursor
@@ -31,13 +31,14 @@ class Part(NamedTuple):
     next: Place | None
 
 
-def fitness_to_lead(feeds: int, centrality: float, age: timedelta, span: timedelta) -> float:
-    """A story stands for its topic by being central, widely carried, and not far behind the latest.
+def freshness(age: timedelta, span: timedelta) -> float:
+    """Over a long `span` of stories age counts for less, so an afterthought does not displace the event."""
+    return pow(0.5, age / max(span, _SHORTEST_HALF_LIFE))
 
-    Over a long `span` of stories age counts for less, so an afterthought does not displace the event.
-    """
-    freshness: float = 0.5 ** (age / max(span, _SHORTEST_HALF_LIFE))
-    return sqrt(max(feeds, 1)) * (0.1 + centrality) * freshness
+
+def fitness_to_lead(feeds: int, centrality: float) -> float:
+    """A story stands for its topic by being central and widely carried."""
+    return sqrt(max(feeds, 1)) * (0.1 + centrality)
 
 
 def title_story(stories: Sequence[TopicStory]) -> TopicStory:
@@ -47,10 +48,11 @@ def title_story(stories: Sequence[TopicStory]) -> TopicStory:
         return among[0]
     latest = max(story.at for story in among)
     span = latest - min(story.at for story in among)
-    return max(
-        among,
-        key=lambda each: (fitness_to_lead(each.feeds, each.centrality, latest - each.at, span), -each.id),
-    )
+
+    def fitness(story: TopicStory) -> tuple[float, int]:
+        return fitness_to_lead(story.feeds, story.centrality) * freshness(latest - story.at, span), -story.id
+
+    return max(among, key=fitness)
 
 
 def developments(stories: Sequence[TopicStory]) -> list[TopicStory]:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 LENGTHS = (10, 20, 30, 50)  # in rows
-STORIES_LISTED = 8  # on one row
+STORIES_LISTED = 12  # on one row
 
 
 class Report(NamedTuple):
@@ -29,7 +29,7 @@ class Pick(NamedTuple):
     outlets: int
     reasons: list[str]  # for its rank, as sentences. They tell of the reader's taste.
     followed: bool
-    returning: bool  # some of its stories were read before
+    new_since_read: int | None  # how many of the stories came after all that were read, if any were
     quiet_feed: int | None  # the subscription whose turn it may take
 
 

@@ -74,6 +74,27 @@ def test_a_row_s_next_story_is_the_one_that_says_something_else():
     assert ranked(reports)[0].story_ids == [1, 3, 4, 2, 5]
 
 
+def test_of_a_row_s_other_stories_a_stale_or_curt_headline_comes_last():
+    lead = [each._replace(story_id=0) for each in carried(1, range(5), hour=24)]
+    stale = report(1, 1, "Dozens feared dead as blocks of flats fall")
+    curt = report(1, 1, "Searching", hour=24)
+    latest = report(1, 1, "Toll passes four thousand, minister says", hour=23)
+
+    assert ranked([*lead, stale, curt, latest])[0].story_ids[1] == latest.id
+
+
+def test_what_was_passed_over_neither_leads_nor_ranks_as_news():
+    passed_over = [each._replace(story_id=0) for each in carried(1, range(5))]
+    read = next(IDS)
+    since, other = report(1, 1), carried(2, range(3))
+
+    first, second = ranked([*passed_over, since, *other], read_up_to={1: read})
+
+    assert (first.topic_id, first.new_since_read) == (2, None)
+    assert (second.story_ids, second.new_since_read) == ([since.id, 0], 1)
+    assert "was there when you read" in second.reasons[-1]
+
+
 def test_an_afterthought_does_not_displace_the_event():
     event = [each._replace(story_id=1) for each in carried(1, range(5))]
 

@@ -81,6 +81,21 @@ def test_a_briefing_left_half_read_is_made_afresh_later(site, client, database, 
     assert not open_briefing(database, site.user, None, utc_now() + HELD).is_begun
 
 
+def test_a_topic_that_comes_back_tells_new_stories_from_those_passed_over(site, client, make, news):
+    def label():
+        client.submit("/briefing/next")
+        return page(client).xpath("//summary[@data-row-key='x']/text()")
+
+    def arrives(title):
+        make.topic(site.user, news["topic"], story := make.item(news["feed"], title))
+        return story
+
+    client.submit(f"/stories/{arrives('Aid reaches Kesmir')}/mark/read")
+    assert label() == ["6 stories still unread"]
+    arrives("Schools reopen in Kesmir")
+    assert label() == ["1 new since you read, 6 older"]
+
+
 def test_clearing_spares_later_arrivals_and_can_be_undone(site, client, make, news):
     drawn = page(client)
     make.topic(site.user, news["topic"], make.item(news["feed"], "Aid reaches Kesmir"))
@@ -161,6 +176,20 @@ def test_a_morning_by_keyboard(site, news, open_page):
     type_keys("z", ".toast:has-text('what they did before')")
     type_keys("jmA", "h2:text-is('You are caught up')")
     assert unread(site) == 0
+
+
+def test_muting_a_row_far_down_is_confirmed_in_sight_and_undone_in_place(site, news, open_page):
+    tab = open_page(f"{site.url}/briefing")
+    last = tab.locator(".story").last
+    last.focus()
+
+    tab.keyboard.press("M")
+    last.locator(".badge:text-is('Muted')").wait_for()
+    tab.locator(".toast").get_by_text("Undo").click()
+
+    tab.wait_for_selector(".toast:has-text('No longer muted')")
+    assert tab.locator(".current").get_attribute("id") == last.get_attribute("id")
+    assert last.locator(".badge").count() == 0
 
 
 def test_it_fits_a_phone_and_is_accessible(site, news, open_page):

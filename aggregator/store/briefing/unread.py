@@ -8,7 +8,7 @@ from sqlalchemy import (
     Connection,
     ScalarSelect,
     bindparam,
-    exists,
+    case,
     func,
     select,
     type_coerce,
@@ -60,14 +60,13 @@ def still_unread(db: Connection, user_id: int, story_ids: Iterable[int]) -> dict
     return {key: story_id for rows in found for key, story_id in rows}
 
 
-def in_topics_read_before(db: Connection, story_ids: Iterable[int]) -> set[int]:
-    """The topics of these stories that have a story which was read."""
-    earlier = entries.alias()
-    was_read = exists().where(earlier.c.topic_id == entries.c.topic_id, earlier.c.read_at.is_not(None))
-    topics = select(entries.c.topic_id).where(was_read)
-    return {
-        key for batch in id_batches(story_ids) for key in db.scalars(topics.where(entries.c.id.in_(batch)))
-    }
+def read_up_to(db: Connection, topic_ids: Iterable[int]) -> dict[int, int]:
+    """For each of these topics that has read entries, the one of them that arrived last."""
+    # Asked for inside the aggregate, so that SQLite goes by the topic's index and not by what was read.
+    last = func.max(case((entries.c.read_at.is_not(None), entries.c.id)))
+    topics = select(entries.c.topic_id, last).group_by(entries.c.topic_id)
+    found = (db.execute(topics.where(entries.c.topic_id.in_(batch))) for batch in id_batches(topic_ids))
+    return {key: entry_id for rows in found for key, entry_id in rows if entry_id}
 
 
 def recent_spans(db: Connection, user_id: int, count: int) -> dict[int, tuple[datetime, datetime | None]]:

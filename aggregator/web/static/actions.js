@@ -12,6 +12,10 @@ function toast(text, undoPath) {
     undoPaths.push(undoPath);
     line.append(Object.assign(document.createElement("button"), { className: "small", textContent: "Undo", onclick: undo }));
   }
+  float(line);
+}
+
+function float(line) {
   document.getElementById("notices").replaceChildren(line);
   setTimeout(() => line.remove(), 8000);
 }

@@ -78,6 +78,14 @@ function findPlaceAgain() {
 
 findPlaceAgain();
 
+// A page that opens at a row has its notice out of sight. Undoing must lead back to that row too.
+const flash = document.querySelector(".flash");
+if (flash && currentRow()) {
+  const value = `${document.querySelector("#act > [name=back]").value}#${currentRow().id}`;
+  for (const button of all("button", flash)) Object.assign(button, { name: "back", value });
+  if (!isInSight(flash)) float(Object.assign(flash.cloneNode(true), { className: "toast" }));
+}
+
 // Keys that are pressed while the next page is on its way are meant for that page, and are played there.
 const CARRY_MILLISECONDS = 10000;
 let carried = null;

@@ -18,7 +18,7 @@ from aggregator.store.engine.shares import of_users
 from aggregator.store.reading.markings import mark_read_undoably, undoable
 from aggregator.store.reading.read_state import mark_stories_read, mark_stories_unread
 from aggregator.store.reading.views import View
-from aggregator.store.topics.stances import followed_topic_ids
+from aggregator.store.topics.stances import stances
 from aggregator.values.briefing import LENGTHS, STORIES_LISTED, Pick
 from aggregator.web.access.visitor import Reader
 from aggregator.web.navigation import load_navigation
@@ -132,7 +132,7 @@ def _draw(
             navigation=navigation,
             section="/briefing",
             briefing=briefing,
-            followed=followed_topic_ids(db, user.id),
+            stances=stances(db, user.id),
             rows=load_rows(db, user.id, picks, briefing.scope),
             address=lambda path="", **query: _address(path, briefing.folder_id, **query),
             origin=Origin(View(folder_id=briefing.folder_id), path_and_query(request)),
