@@ -2,11 +2,11 @@
 
 from concurrent.futures import Future
 
+from aggregator.cores import usable_cores
 from aggregator.errors import FeedError
 from aggregator.feeds.document import ParsedFeed
 from aggregator.polling.parse_worker import parse_or_explain
 from aggregator.processes.pool import Pool
-from aggregator.processes.starting import usable_cores
 from aggregator.values.recipes import Recipe
 
 IN_PROCESS_BYTES = 1_000_000  # parsing this much costs about what starting a process does

@@ -42,7 +42,3 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 def collect_garbage_rarely() -> None:
     """Importing makes many objects and little garbage: collecting it took a fifth of a short command."""
     gc.set_threshold(50_000)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -11,9 +11,9 @@ import typer
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import progress, say
 from aggregator.clock import utc_now
+from aggregator.cores import usable_cores
 from aggregator.newsletters.collecting import collect_letters
 from aggregator.polling.poll import PollSummary, poll_feeds
-from aggregator.processes.starting import usable_cores
 from aggregator.stories.group import group_items
 
 app = new_app()

@@ -7,7 +7,7 @@ import typer
 from aggregator.cli.invocation import UserOption, invocation, new_app
 from aggregator.cli.output import progress, say
 from aggregator.clock import utc_now
-from aggregator.processes.starting import usable_cores
+from aggregator.cores import usable_cores
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.grouping.scoring import queue_all_for_scoring
 from aggregator.stories.group import group_items

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
+from aggregator.cores import side_by_side
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
@@ -73,8 +75,12 @@ def slices(count: int, size: int = _PAIRS_AT_ONCE) -> Iterator[slice]:
 
 def row_products(matrix: csr_array, first: Ints, second: Ints) -> Floats:
     """Of a complex matrix, the real parts' product plus the imaginary parts'."""
-    products = (matrix[first[at]].multiply(matrix[second[at]].conj(copy=False)) for at in slices(len(first)))
-    return np.concatenate([each.sum(axis=1).real for each in products])
+
+    def products(at: slice) -> Floats:
+        sums: Floats = matrix[first[at]].multiply(matrix[second[at]].conj(copy=False)).sum(axis=1).real
+        return sums
+
+    return np.concatenate(side_by_side(products, slices(len(first))))
 
 
 def dense_products(vectors: Floats, first: Ints, second: Ints) -> Floats:

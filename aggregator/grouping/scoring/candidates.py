@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from aggregator.cores import side_by_side
 from aggregator.grouping.documents import WINDOW
 from aggregator.grouping.linkage import MOST_PAIRS
 from aggregator.grouping.scoring.bags import Bags, Floats, Ints, ranks, slices, sorted_with_order, spans
@@ -29,7 +30,9 @@ class Index:
 
     def near(self, rows: Ints, floor: float, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
         """Pairs of one of `rows` and an item whose product with it, over the keys read, reaches `floor`."""
-        found = [_best(*self._near(rows[part], floor), most) for part in slices(len(rows), _ROWS_AT_ONCE)]
+        found = side_by_side(
+            lambda part: _best(*self._near(rows[part], floor), most), slices(len(rows), _ROWS_AT_ONCE)
+        )
         first, second = map(np.concatenate, zip(*found, strict=True))
         return first, second
 

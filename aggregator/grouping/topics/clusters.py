@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from aggregator.cores import side_by_side
 from aggregator.grouping.scoring.bags import Bools, Floats, Ints, ranks, slices, spans
 from aggregator.grouping.topics.steps import REACH
 from aggregator.grouping.topics.vectors import Vectors
@@ -33,13 +34,19 @@ class Clusters:
         units.data /= np.repeat(self.norms[chosen], np.diff(units.indptr))
         units.data[units.data < _STRONG] = 0
         units.eliminate_zeros()
-        cosines: Floats = (units @ self.vectors.postings).toarray()
+        # A quarter of the cost of `units @ postings`: `toarray` adds up the cells that are repeated.
+        read = self.vectors.postings[units.indices]
+        read.data *= np.repeat(units.data, np.diff(read.indptr))
+        cells = read.data, read.indices, read.indptr[units.indptr]
+        cosines: Floats = csr_array(cells, shape=(len(chosen), self.vectors.size)).toarray()
         cosines *= cosines >= _LEAST_ECHO
         return cosines
 
     def candidates(self, chosen: Ints) -> tuple[Ints, Ints]:
         """Pairs of a chosen cluster and one of its nearest, each once and the smaller first."""
-        first, second = np.hstack([self._nearest(chosen[part]) for part in slices(len(chosen), _AT_ONCE)])
+        first, second = np.hstack(
+            side_by_side(self._nearest, (chosen[at] for at in slices(len(chosen), _AT_ONCE)))
+        )
         cells = np.unique(np.maximum(first, second) << 32 | np.minimum(first, second))
         return self.smaller_first(cells >> 32, cells & 0xFFFFFFFF)
 
