@@ -11,7 +11,7 @@ import numpy as np
 from aggregator.grouping.batch import in_time_order
 from aggregator.grouping.documents import Document
 from aggregator.grouping.guards import veto
-from aggregator.grouping.scoring.bags import Bools, Floats, Signals
+from aggregator.grouping.scoring.bags import Bools, Floats, Signals, concatenated
 from aggregator.grouping.scoring.candidates import WINDOW_HOURS
 from aggregator.grouping.scoring.likeness import survey
 from aggregator.grouping.scoring.signals import measure
@@ -59,7 +59,7 @@ def examples(
 
 def joined(parts: Sequence[Examples]) -> Examples:
     return Examples(
-        {name: np.concatenate([part.signals[name] for part in parts]) for name in parts[0].signals},
+        concatenated([part.signals for part in parts]),
         np.concatenate([part.same_story for part in parts]),
         np.concatenate([part.importance for part in parts]),
     )
@@ -125,4 +125,5 @@ def _window_examples(window: Window, first_new: int, stories: Sequence[str], imp
     # A story of twenty has 190 pairs, which are far from 190 lessons.
     damping = np.maximum(np.maximum(sizes[around.first], sizes[around.second]) / 3, 1) ** -0.5
     weights = importance * damping * np.where(is_plain, _THINNING, 1)
-    return Examples(measure(window, around, chosen).signals, same_story[chosen], weights[chosen])
+    signals = concatenated([part.signals for part in measure(window, around, chosen)])
+    return Examples(signals, same_story[chosen], weights[chosen])

@@ -24,6 +24,10 @@ def records(packed: Sequence[bytes], dtype: np.dtype[Any]) -> tuple[Ints, NDArra
     return np.repeat(np.arange(len(packed), dtype=np.int32), counts), np.frombuffer(b"".join(packed), dtype)
 
 
+def concatenated(parts: Sequence[Signals]) -> Signals:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def spans(starts: Ints, counts: Ints) -> Ints:
     """The ranges of `counts` numbers from `starts`, end to end."""
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
@@ -71,6 +75,14 @@ def largest(groups: Ints, values: Floats, count: int) -> Floats:
 
 def slices(count: int, size: int = _PAIRS_AT_ONCE) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, max(count, 1), size))
+
+
+def totals(groups: Ints, values: Floats | Bools, count: int) -> Floats:
+    """In slices, since `bincount` first copies its arguments into wider numbers."""
+    found = np.zeros(count)
+    for at in slices(len(groups), 1 << 19):
+        found += np.bincount(groups[at], values[at], count)
+    return found
 
 
 def row_products(matrix: csr_array, first: Ints, second: Ints) -> Floats:
@@ -127,6 +139,9 @@ class Bags:
         rows = np.repeat(np.arange(size, dtype=np.int32), np.diff(by_row.indptr))
         return cls(size, keys[first[bounds[:-1]]], counts, rows, by_row.indices, by_row.data, by_row.indptr)
 
+    def entries_of(self, rows: Ints) -> Ints:
+        return spans(self.starts[rows], self.starts[rows + 1] - self.starts[rows])
+
     def where(self, entries: Ints) -> Self:
         """With only these entries. Rows and columns keep their numbers."""
         rows, starts = self.rows[entries], np.searchsorted(entries, self.starts).astype(np.int32)
@@ -136,11 +151,12 @@ class Bags:
         return csr_array((values, self.columns, self.starts), shape=(self.size, max(len(self.keys), 1)))
 
     def row_totals(self, values: Floats | Bools) -> Floats:
-        return np.bincount(self.rows, values, self.size).astype(np.float64)
+        return totals(self.rows, values, self.size)
 
     def unit(self, weights: Floats) -> Floats:
         """The weights, scaled so that each row has length 1."""
-        return ratio(weights, np.sqrt(self.row_totals(weights**2))[self.rows]).astype(np.float32)
+        lengths = np.sqrt(self.row_totals(weights**2)).astype(np.float32)
+        return ratio(weights, lengths[self.rows]).astype(np.float32, copy=False)
 
     def cosines(self, weights: Floats, first: Ints, second: Ints) -> Floats:
         return row_products(self.matrix(self.unit(weights)), first, second)
@@ -165,6 +181,6 @@ class Bags:
         entries = turned.data
         lengths = run_lengths(self.columns[entries], groups[by_group][turned.indices])
         found = np.empty(len(entries), np.float32)
-        totals = lengths if among is None else np.add.reduceat(among[entries], np.cumsum(lengths) - lengths)
-        found[entries] = np.repeat(totals, lengths)
+        sums = lengths if among is None else np.add.reduceat(among[entries], np.cumsum(lengths) - lengths)
+        found[entries] = np.repeat(sums, lengths)
         return found

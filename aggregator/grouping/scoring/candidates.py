@@ -19,9 +19,9 @@ class Index:
     def __init__(self, bags: Bags, weights: Floats, hours: Floats) -> None:
         """`hours` are the rows' times, in rising order."""
         self._bags, self._weights = bags, weights
-        useful = np.flatnonzero((weights > 0) & (bags.counts[bags.columns] > 1))
+        useful = np.flatnonzero((weights > 0) & (bags.counts > 1)[bags.columns]).astype(np.int32)
         postings = useful[sorted_with_order(bags.columns[useful])[1]]
-        self._cells = bags.columns[postings].astype(np.int64) << 32 | bags.rows[postings]
+        self._cells = cells_of(bags.columns[postings], bags.rows[postings])
         self._posted_rows, self._posted_weights = bags.rows[postings], weights[postings]
         self._places = np.full(len(weights), -1, np.int32)
         self._places[postings] = np.arange(len(postings))
@@ -38,8 +38,8 @@ class Index:
 
     def _near(self, rows: Ints, floor: float) -> tuple[Ints, Ints, Floats]:
         bags = self._bags
-        lengths = bags.starts[rows + 1] - bags.starts[rows]
-        entries, asker = spans(bags.starts[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
+        entries = bags.entries_of(rows)
+        asker = np.repeat(np.arange(len(rows)), bags.starts[rows + 1] - bags.starts[rows])
         posted = self._places[entries] >= 0
         entries, asker = entries[posted], asker[posted]
         order = np.lexsort((bags.counts[bags.columns[entries]] / self._weights[entries], asker))
@@ -76,12 +76,24 @@ def near_in_meaning(vectors: Floats, hours: Floats, rows: Ints, floor: float) ->
 
 def _best(first: Ints, second: Ints, values: Floats, most: int = MOST_PAIRS) -> tuple[Ints, Ints]:
     kept = ranks(first, values) < most
-    return first[kept], second[kept]
+    return first[kept].astype(np.int32), second[kept].astype(np.int32)
+
+
+def cells_of(first: Ints, second: Ints) -> Ints:
+    """A number for each pair."""
+    cells = first.astype(np.int64)
+    cells <<= 32
+    cells |= second
+    return cells
 
 
 def distinct(*found: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
     """Each pair once, with the lower row first."""
-    first, second = map(np.concatenate, zip(*found, strict=True))
-    cells = np.sort(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
-    cells = cells[np.diff(cells, prepend=-1) > 0]
-    return cells >> 32, cells & 0xFFFFFFFF
+    cells = np.concatenate([cells_of(np.minimum(*ends), np.maximum(*ends)) for ends in found])
+    cells.sort()
+    is_first = np.ones(len(cells), bool)
+    is_first[1:] = cells[1:] != cells[:-1]
+    cells = cells[is_first]
+    second = cells.astype(np.int32)
+    cells >>= 32
+    return cells.astype(np.int32), second

@@ -1,12 +1,13 @@
 """What is measured about a pair of items, for the fitted weights to combine."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from aggregator.grouping.evidence import Clue
-from aggregator.grouping.scoring.bags import Ints, Signals
+from aggregator.grouping.scoring.bags import Floats, Ints, Signals, slices
 from aggregator.grouping.scoring.context import Context
 from aggregator.grouping.scoring.doubts import doubt_signals
 from aggregator.grouping.scoring.likeness import Likeness
@@ -15,6 +16,8 @@ from aggregator.grouping.scoring.window import Window
 from aggregator.grouping.scoring.wording import Wording, word_signals
 from aggregator.grouping.text.genres import Genre
 from aggregator.grouping.text.languages import ENGLISH
+
+_PAIRS_AT_ONCE = 25_000
 
 
 class Kind(NamedTuple):
@@ -92,22 +95,29 @@ class Measured:
     links: RelatedLinks
 
 
-def measure(window: Window, around: Likeness, chosen: Ints) -> Measured:
-    """The chosen pairs. The others serve as their context."""
-    pairs = around.where(chosen)
-    first, second = pairs.first, pairs.second
+def measure(window: Window, around: Likeness, chosen: Ints) -> Iterator[Measured]:
+    """The chosen pairs, in parts that bound the memory. The others serve as their context."""
     context = Context(window, around, chosen)
-    wording = Wording(window.narrowed(np.append(first, second)), first, second)
+    of_context, particularity, pairs = context.signals(), context.particularity(), around.where(chosen)
+    del context, around
+    for at in slices(len(chosen), _PAIRS_AT_ONCE):
+        own_context = {name: values[at] for name, values in of_context.items()}
+        yield _measure_part(window, pairs.where(at), own_context, particularity)
+
+
+def _measure_part(window: Window, pairs: Likeness, of_context: Signals, particularity: Floats) -> Measured:
+    first, second = pairs.first, pairs.second
+    entries = window.words.entries_of(np.unique(np.append(first, second)))
+    wording = Wording(window.narrowed(entries), first, second)
     links = compare_links(window, first, second)
     either = window.genres[first] | window.genres[second]
-    is_labelled = np.array([": " in profile.title for profile in window.profiles])
     signals: Signals = {
-        **context.signals(),
-        **word_signals(wording, context.particularity()),
+        **of_context,
+        **word_signals(wording, particularity[entries]),
         **links.signals(),
         **{str(genre.name).lower(): either & genre.value > 0 for genre in Genre},
         "spelling": pairs.measures[Clue.SPELLING],
-        "labelled_title": is_labelled[first] | is_labelled[second],
+        "labelled_title": window.has_labelled_title[first] | window.has_labelled_title[second],
         "other_language": (window.languages[first] != ENGLISH) | (window.languages[second] != ENGLISH),
         "two_languages": window.languages[first] != window.languages[second],
     }

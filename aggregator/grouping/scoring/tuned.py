@@ -22,7 +22,11 @@ _MOST_KEYS = 8
 
 
 def tuned_pairs(window: Window, new: Ints, model: Model) -> Iterator[Pair]:
-    measured = measure(window, *survey(window, new))
+    for measured in measure(window, *survey(window, new)):
+        yield from _scored(window, measured, model)
+
+
+def _scored(window: Window, measured: Measured, model: Model) -> Iterator[Pair]:
     pairs, signals = measured.pairs, measured.signals
     networks = [model.tuned] if window.meanings is None else [model.embeddings, model.across_languages]
     tables = [network.table(signals) for network in networks]
@@ -41,8 +45,7 @@ def tuned_pairs(window: Window, new: Ints, model: Model) -> Iterator[Pair]:
             evidence = _evidence(measured, shown, network, table[shown], withheld[shown])
             packed.update(zip(shown.tolist(), map(pack_evidence, evidence), strict=True))
     kept = np.flatnonzero(scores >= _LEAST_KEPT)
-    ids = np.array([profile.id for profile in window.profiles])
-    ends = np.sort([ids[pairs.first[kept]], ids[pairs.second[kept]]], axis=0).tolist()
+    ends = np.sort([window.ids[pairs.first[kept]], window.ids[pairs.second[kept]]], axis=0).tolist()
     for at, first, second, score in zip(kept.tolist(), *ends, scores[kept].tolist(), strict=True):
         yield Pair(first, second, PairKind.REPORT, score, packed.get(at, b""))
 

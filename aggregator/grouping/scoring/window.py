@@ -16,6 +16,7 @@ from aggregator.grouping.scoring.bags import (
     ratio,
     records,
     run_lengths,
+    slices,
     sorted_with_order,
 )
 from aggregator.grouping.scoring.grams import gram_matrix
@@ -30,10 +31,8 @@ _WORDS_IN_AN_ITEM = 40
 _RAREST = 1 / 600
 _SMALL_FEED = 6  # items in the window
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_BY_ENTRY = (
-    "in_title", "in_text", "is_number", "rarity", "general_rarity", "nameness", "fresh", "fresh_in_url",
-    "jargon", "prominence", "weights", "_concept_counts",
-)  # fmt: skip
+_BY_ENTRY = ("_seen", "_concept_counts", "fresh", "fresh_in_url", "jargon", "prominence", "weights")
+_ROWS_AT_ONCE = 5000
 
 
 def _rarity(share: Floats) -> Floats:
@@ -67,40 +66,68 @@ class Window:
         self.steps_reported = np.array([profile.steps_reported for profile in profiles])
         self.steps_known = np.array([profile.steps_known for profile in profiles])
         self.genres = np.array([profile.genre for profile in profiles])
+        self.ids = np.array([profile.id for profile in profiles])
+        self.has_labelled_title = np.array([": " in profile.title for profile in profiles])
         self.meanings = None if vectors is None else _unit_rows([vectors[each.id] for each in profiles])
 
-        rows, found = records([profile.words for profile in profiles], RECORD)
+        in_stock_passage = self._read_words()
+        self._rate_prominence(in_stock_passage)
+        self.weights = self.words.unit(self.prominence * self.rarity)
+
+    @property
+    def in_title(self) -> Bools:
+        return self._seen & p.IN_TITLE > 0
+
+    @property
+    def in_text(self) -> Bools:
+        return self._seen & p.IN_TEXT > 0
+
+    @property
+    def is_number(self) -> Bools:
+        return self._seen & p.NUMBER > 0
+
+    @property
+    def rarity(self) -> Floats:
+        return self._rarities[self.words.columns]
+
+    @property
+    def general_rarity(self) -> Floats:
+        """The words of a big story are common in the window, but not in the language."""
+        return self._general_rarities[self.words.columns]
+
+    @cached_property
+    def nameness(self) -> Floats:
+        nameness: Floats = self._namenesses[self.words.columns] * ~self.is_number
+        german = (self.languages == GERMAN)[self.words.rows]  # every noun has a capital
+        nameness[german] *= np.clip((self.general_rarity[german] - 0.3) / 0.7, 0, 1)
+        return nameness
+
+    def _read_words(self) -> Bools:
+        """Returns which are in a stock passage."""
+        rows, found = records([profile.words for profile in self.profiles], RECORD)
+        marks = np.frombuffer(b"".join([profile.seen for profile in self.profiles]), np.uint8)
+        in_stock_passage = self._in_stock_passage(rows, found["key"], marks)
         self.words = Bags.of(self.size, rows, found["key"])
         kept = self.words.kept
-        self._concept_counts = found["concepts"][kept]
-        marks = np.frombuffer(b"".join([profile.seen for profile in profiles]), np.uint8)
-        seen = marks[kept]
-        positions = np.frombuffer(b"".join([profile.positions for profile in profiles]), np.uint8)[kept]
-        self.in_title: Bools = seen & p.IN_TITLE > 0
-        self.in_text: Bools = seen & p.IN_TEXT > 0
-        self.is_number: Bools = seen & p.NUMBER > 0
+        self._seen, self._concept_counts = marks[kept], found["concepts"][kept]
         frequency = np.bincount(self.words.columns, found["frequency"][kept]) / self.words.counts
         self._rate_rarity(frequency)
-        self._rate_names(seen, frequency)
-        self._rate_prominence(seen, positions, self._in_stock_passage(rows, found["key"], marks)[kept])
-        self.weights = self.words.unit(self.prominence * self.rarity)
+        self._rate_names(frequency)
+        return in_stock_passage[kept]
 
     def _rate_rarity(self, frequency: Floats) -> None:
         expected = 1 - np.exp(-_WORDS_IN_AN_ITEM * 10 ** (frequency / 10 - 9))
         share = (self.words.counts + _BACKGROUND_ITEMS * expected) / (self.size + _BACKGROUND_ITEMS)
-        self.rarity = _rarity(share)[self.words.columns]
-        # The words of a big story are common in the window, but not in the language.
-        self.general_rarity = np.clip((62 - frequency) / 30, 0, 1).astype(np.float32)[self.words.columns]
+        self._rarities = _rarity(share)
+        self._general_rarities: Floats = np.clip((62 - frequency) / 30, 0, 1).astype(np.float32)
 
-    def _rate_names(self, seen: Ints, frequency: Floats) -> None:
-        columns = self.words.columns
-        capitalised = np.bincount(columns, seen & p.CAPITALISED > 0)
-        lower_case = np.bincount(columns, seen & p.LOWER_CASE > 0)
+    def _rate_names(self, frequency: Floats) -> None:
+        capitalised, lower_case = (
+            np.bincount(self.words.columns[self._seen & mark > 0], minlength=len(frequency))
+            for mark in (p.CAPITALISED, p.LOWER_CASE)
+        )
         guess = np.clip((45 - frequency) / 20, 0.1, 0.9)
-        nameness = ((capitalised + guess) / (capitalised + lower_case + 1)).astype(np.float32)[columns]
-        german = (self.languages == GERMAN)[self.words.rows]  # every noun has a capital
-        nameness[german] *= np.clip((self.general_rarity[german] - 0.3) / 0.7, 0, 1)
-        self.nameness = nameness * ~self.is_number
+        self._namenesses = ((capitalised + guess) / (capitalised + lower_case + 1)).astype(np.float32)
 
     def _in_stock_passage(self, rows: Ints, keys: Ints, marks: Ints) -> Bools:
         """Terms in a run of three that a feed puts under several titles: a footer, a credit, an appeal.
@@ -121,9 +148,10 @@ class Window:
         in_passage[starts[order[is_stock], None] + np.arange(3)] = True
         return in_passage
 
-    def _rate_prominence(self, seen: Ints, positions: Ints, in_stock_passage: Bools) -> None:
+    def _rate_prominence(self, in_stock_passage: Bools) -> None:
         words = self.words
-        in_text, in_url = self.in_text, seen & p.IN_URL > 0
+        positions = np.frombuffer(b"".join([each.positions for each in self.profiles]), np.uint8)[words.kept]
+        in_text, in_url = self.in_text, self._seen & p.IN_URL > 0
         in_source, anywhere = words.in_group(self.sources), words.counts.astype(np.float32)[words.columns]
         self.fresh = _freshness(words, self.sources, in_source) * ~in_stock_passage
         self.fresh_in_url = _freshness(words, self.sites, words.in_group(self.sites, in_url), 2) * in_url
@@ -138,12 +166,11 @@ class Window:
         # A word that no other item has is as often a writer's flourish as a sign of another event.
         self.prominence = place * self.fresh * np.where(anywhere > 1, np.float32(1), np.float32(0.8))
 
-    def narrowed(self, rows: Ints) -> Self:
-        """This window with the words of these rows alone, which weigh what they do among all."""
-        is_wanted = np.zeros(self.size, bool)
-        is_wanted[rows] = True
-        entries = np.flatnonzero(is_wanted[self.words.rows])
+    def narrowed(self, entries: Ints) -> Self:
+        """This window with the words of some rows alone, which weigh what they do among all."""
         narrow = copy(self)
+        for name in ("nameness", "concepts"):
+            vars(narrow).pop(name, None)
         narrow.words = self.words.where(entries)
         for name in _BY_ENTRY:
             setattr(narrow, name, getattr(self, name)[entries])
@@ -187,25 +214,28 @@ class Window:
         kept = own_first[bags.kept]
         return bags, word[kept], np.repeat(sizes, sizes)[kept], is_own[kept]
 
-    @cached_property
     def word_vectors(self) -> csr_array:
         """Two unit vectors in one: by rarity in the window (real), and in the language (imaginary)."""
-        in_language = self.words.unit(self.prominence * self.general_rarity)
-        return self.words.matrix(self.weights + np.complex64(1j) * in_language)
+        both = self.weights.astype(np.complex64)
+        both.imag = self.words.unit(self.prominence * self.general_rarity)
+        return self.words.matrix(both)
 
-    @cached_property
     def grams(self) -> csr_array:
         """Unit vectors of character n-grams, which match compounds, misspellings and kindred languages."""
         examples = np.empty(len(self.words.keys), np.int64)
         examples[self.words.columns] = self.words.kept
         of_words = gram_matrix(b"".join(profile.stems for profile in self.profiles), examples)
         grams = self.words.matrix(self.prominence * ~self.is_number) @ of_words
-        grams.sort_indices()
         counts = np.zeros(grams.shape[1], np.float32)
         np.add.at(counts, grams.indices, np.float32(1))
-        grams.data *= _rarity(counts / (self.size + 20))[grams.indices]
-        squares = csr_array((grams.data**2, grams.indices, grams.indptr), shape=grams.shape).sum(axis=1)
-        grams.data /= np.repeat(np.maximum(np.sqrt(squares), 1e-9), np.diff(grams.indptr))
+        rarities = _rarity(counts / (self.size + 20))
+        grams.sort_indices()
+        for rows in slices(self.size, _ROWS_AT_ONCE):
+            starts = grams.indptr[rows.start : rows.stop + 1]
+            data, columns = (each[starts[0] : starts[-1]] for each in (grams.data, grams.indices))
+            data *= rarities[columns]
+            squares = csr_array((data**2, columns, starts - starts[0]), (len(starts) - 1, len(counts)))
+            data /= np.repeat(np.maximum(np.sqrt(squares.sum(axis=1)), 1e-9), np.diff(starts))
         return grams
 
 
