@@ -120,7 +120,7 @@ class _Memory(CopyIndex):
         )
         return {each.id: (each.published, self._scored_among[each.id]) for each in self._in_order[span]}
 
-    def analyse_waiting(self, ids: Collection[int]) -> list[tuple[Profile, set[int]]]:
+    def analyse_waiting(self, ids: Collection[int]) -> list[tuple[Profile, Sequence[int]]]:
         return [(analyse(each, self._method), fingerprints(each, self.rules)) for each in self.documents(ids)]
 
     def scored_profiles(self, ids: Collection[int]) -> list[Profile]:

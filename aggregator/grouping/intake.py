@@ -20,7 +20,7 @@ class Archive(CopyArchive, Protocol):
     def scored_between(self, start: datetime, end: datetime) -> Mapping[int, tuple[datetime, int | None]]:
         """Each scored item's time and, unless that is forgotten, the size of its window then."""
 
-    def analyse_waiting(self, ids: Collection[int]) -> Iterable[tuple[Profile, set[int]]]:
+    def analyse_waiting(self, ids: Collection[int]) -> Iterable[tuple[Profile, Sequence[int]]]:
         """Profiles and fingerprints."""
 
     def scored_profiles(self, ids: Collection[int]) -> Iterable[Profile]: ...

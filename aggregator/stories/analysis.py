@@ -19,12 +19,12 @@ ITEMS_PER_CHILD = 1500  # fewer are done before a child has started and filled i
 _MAX_CHILDREN = 4
 _ITEMS_PER_CALL = 100
 
-_Packed = list[tuple[bytes, set[int]]]
+_Packed = list[tuple[bytes, Sequence[int]]]
 
 
 def analyse_all(
     documents: Iterable[Document], count: int, method: Method, rules: RulesByHost, cores: int
-) -> Iterator[tuple[Profile, set[int]]]:
+) -> Iterator[tuple[Profile, Sequence[int]]]:
     """In the order given. `count` is how many documents there are."""
     size = min(cores, _MAX_CHILDREN, count // ITEMS_PER_CHILD)
     if size < 2:

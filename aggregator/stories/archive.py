@@ -1,7 +1,7 @@
 """What a batch reads from the database."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from aggregator.grouping.copies.url_rules import UrlPart, UrlRule
@@ -37,7 +37,7 @@ class StoredArchive:
         self._scored |= found
         return {key: (each.published_at, each.scored_among) for key, each in found.items()}
 
-    def analyse_waiting(self, ids: Collection[int]) -> Iterator[tuple[Profile, set[int]]]:
+    def analyse_waiting(self, ids: Collection[int]) -> Iterator[tuple[Profile, Sequence[int]]]:
         for analysed in analyse_all(self.documents(ids), len(ids), self._method, self.rules, self._cores):
             self._check_stop()
             yield analysed

@@ -3,10 +3,13 @@
 Each item has a few integer fingerprints. Items that share one are candidates, and are then checked.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from aggregator.grouping.copies.checks import MIN_WORDS, Candidate, same_address, same_text
 from aggregator.grouping.copies.shingles import (
@@ -38,12 +41,12 @@ class CopyArchive(Protocol):
 
 class Copies(NamedTuple):
     pairs: list[Pair]
-    keys: dict[int, set[int]]  # to index each new item under
+    keys: dict[int, Sequence[int]]  # to index each new item under
     rules: set[UrlRule]  # learned from these copies
     spare: set[int]
 
 
-def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
+def fingerprints(document: Document, rules: RulesByHost) -> Sequence[int]:
     """Keys for the item's addresses and, if it has enough text, for that text and its title."""
     candidate = Candidate(document, rules)
     keys = set(map(_address_key, candidate.addresses))
@@ -51,31 +54,33 @@ def fingerprints(document: Document, rules: RulesByHost) -> set[int]:
         keys.update(minhash_keys(shingles(candidate.words)))
         if title := plain_words(document.title):
             keys.add(exact_key(b" ".join(title)))
-    return keys
+    return array("q", keys)  # an eighth of a set's size
 
 
-def match_copies(archive: CopyArchive, keys: Mapping[int, set[int]]) -> Copies:
+def match_copies(archive: CopyArchive, keys: Mapping[int, Sequence[int]]) -> Copies:
     """`keys` are the new items' fingerprints."""
-    buckets = _admit(keys, archive.holders_of(set().union(*keys.values())))
-    shared = {key: ids for key, ids in buckets.items() if len(ids) > 1}
+    shared = _shared(archive, keys)
     documents = {document.id: document for document in archive.documents(set().union(*shared.values()))}
     pairs, spare = _find_copies(keys, shared, documents, archive.rules)
     indexed = dict(keys)
     for key, ids in shared.items():
         for item_id in indexed.keys() & ids[MAX_HOLDERS:]:
-            indexed[item_id] = indexed[item_id] - {key}
+            indexed[item_id] = [each for each in indexed[item_id] if each != key]
     return Copies(pairs, indexed, _learn_rules(pairs, documents, archive), spare)
 
 
-def _admit(keys: Mapping[int, Iterable[int]], holders: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
-    """Each fingerprint of the new items (`keys`, by id), with its earlier holders and then the new ones."""
+def _shared(archive: CopyArchive, keys: Mapping[int, Sequence[int]]) -> dict[int, list[int]]:
+    """Each fingerprint of the new items that several have, with its earlier holders and then the new ones."""
+    distinct, uses = np.unique(np.fromiter(chain.from_iterable(keys.values()), np.int64), return_counts=True)
+    holders, repeated = archive.holders_of(map(int, distinct)), set(distinct[uses > 1].tolist())
     buckets: dict[int, list[int]] = {}
     for item_id, own in keys.items():
         for key in own:
-            if key not in buckets:
-                buckets[key] = [held for held in holders[key] if held not in keys] if key in holders else []
-            buckets[key].append(item_id)
-    return buckets
+            if key in repeated or key in holders:
+                if key not in buckets:
+                    buckets[key] = [held for held in holders.get(key, ()) if held not in keys]
+                buckets[key].append(item_id)
+    return {key: ids for key, ids in buckets.items() if len(ids) > 1}
 
 
 def _find_copies(

@@ -12,7 +12,7 @@ _STRONG = 0.04  # of a cluster's unit vector
 _LEAST_ECHO = 0.03
 _LEAST_COSINE = 0.06
 _CANDIDATES = 3  # for a lone item; a larger cluster has more
-_AT_ONCE = 256
+_CELLS_AT_ONCE = 1 << 20
 _LONGEST_PAUSE = REACH.total_seconds() / 3600
 
 
@@ -22,38 +22,46 @@ class Clusters:
         self.vectors, self.labels = vectors, labels
         self.sizes = np.bincount(labels)
         starts = np.append(0, np.cumsum(self.sizes))
-        cells = np.ones(len(labels), np.float32), np.argsort(labels, kind="stable"), starts
+        order = np.argsort(labels, kind="stable").astype(np.int32)
+        cells = np.ones(len(labels), np.float32), order, starts.astype(np.int32)
         self.items = csr_array(cells, shape=(len(self.sizes), len(labels)))
+        self._membership = self.items.T.tocsr()
         self.sums = self.items @ vectors.matrix
         rows = np.repeat(np.arange(len(self.sizes)), np.diff(self.sums.indptr))
         self.norms: Floats = np.sqrt(np.bincount(rows, self.sums.data**2, len(self.sizes))) + 1e-6
 
-    def echoes(self, chosen: Ints) -> Floats:
+    def echoes(self, chosen: Ints) -> csr_array:
         """For each chosen cluster, roughly its cosine with each item that it resembles."""
         units = self.sums[chosen]
         units.data /= np.repeat(self.norms[chosen], np.diff(units.indptr))
         units.data[units.data < _STRONG] = 0
         units.eliminate_zeros()
-        # A quarter of the cost of `units @ postings`: `toarray` adds up the cells that are repeated.
         read = self.vectors.postings[units.indices]
         read.data *= np.repeat(units.data, np.diff(read.indptr))
-        cells = read.data, read.indices, read.indptr[units.indptr]
-        cosines: Floats = csr_array(cells, shape=(len(chosen), self.vectors.size)).toarray()
-        cosines *= cosines >= _LEAST_ECHO
-        return cosines
+        # A quarter of the cost of `units @ postings`: `toarray` adds up the cells that are repeated.
+        shape = rows, width = len(chosen), self.vectors.size
+        cosines = csr_array((read.data, read.indices, read.indptr[units.indptr]), shape).toarray().ravel()
+        cells = np.flatnonzero(cosines >= _LEAST_ECHO).astype(np.int32)
+        starts = np.searchsorted(cells, np.arange(rows + 1) * width).astype(np.int32)
+        return csr_array((cosines[cells], cells % width, starts), shape)
+
+    def in_parts(self, chosen: Ints) -> list[Ints]:
+        """Small enough for their `echoes` to stay in the processor's cache."""
+        return [chosen[at] for at in slices(len(chosen), max(_CELLS_AT_ONCE // self.vectors.size, 1))]
 
     def candidates(self, chosen: Ints) -> tuple[Ints, Ints]:
         """Pairs of a chosen cluster and one of its nearest, each once and the smaller first."""
-        first, second = np.hstack(
-            side_by_side(self._nearest, (chosen[at] for at in slices(len(chosen), _AT_ONCE)))
-        )
+        first, second = np.hstack(side_by_side(self._nearest, self.in_parts(chosen)))
         cells = np.unique(np.maximum(first, second) << 32 | np.minimum(first, second))
         return self.smaller_first(cells >> 32, cells & 0xFFFFFFFF)
 
     def _nearest(self, chosen: Ints) -> Ints:
-        near = (self.items @ self.echoes(chosen).T) / self.norms[:, None].astype(np.float32)
-        second, at = np.nonzero(near >= _LEAST_COSINE)
-        first, cosines = chosen[at], near[second, at]
+        near = self.echoes(chosen) @ self._membership
+        near.data /= self.norms[near.indices].astype(np.float32)
+        near.data[near.data < _LEAST_COSINE] = 0
+        near.eliminate_zeros()
+        near.sort_indices()
+        first, second, cosines = np.repeat(chosen, np.diff(near.indptr)), near.indices, near.data
         close = (first != second) & (self._pauses(first, second) <= _LONGEST_PAUSE)
         first, second, cosines = first[close], second[close], cosines[close]
         best = ranks(first, cosines) < _CANDIDATES + 2 * np.sqrt(self.sizes[first] - 1)
@@ -69,12 +77,17 @@ class Clusters:
         swap = self.sizes[first] > self.sizes[second]
         return np.where(swap, second, first), np.where(swap, first, second)
 
+    def members(self, chosen: Ints) -> tuple[Ints, Ints]:
+        """The items of the chosen clusters, each after its cluster's place among those."""
+        items, sizes = self.items, self.sizes[chosen]
+        return np.repeat(np.arange(len(chosen)), sizes), items.indices[spans(items.indptr[chosen], sizes)]
+
     def mean(self, of_items: Floats | Bools) -> Floats:
         return np.bincount(self.labels, of_items) / self.sizes
 
     def shares(self, of_items: Ints, chosen: Ints) -> Floats:
         """For each chosen cluster, the share of its items that have each value."""
         width, sizes = int(of_items.max()) + 1, self.sizes[chosen]
-        values = of_items[self.items.indices[spans(self.items.indptr[chosen], sizes)]]
-        cells = np.repeat(np.arange(len(chosen)), sizes) * width + values
+        places, items = self.members(chosen)
+        cells = places * width + of_items[items]
         return np.bincount(cells, minlength=len(chosen) * width).reshape(-1, width) / sizes[:, None]

@@ -1,11 +1,24 @@
 """What speaks for and against two clusters being one affair. `first` is the smaller of each pair."""
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
-from aggregator.grouping.scoring.bags import Floats, Ints, Signals, ranks, ratio, slices, spans
+from aggregator.cores import side_by_side
+from aggregator.grouping.scoring.bags import (
+    Floats,
+    Ints,
+    Signals,
+    concatenated,
+    largest,
+    ranks,
+    ratio,
+    row_products,
+    slices,
+    spans,
+)
 from aggregator.grouping.topics.clusters import Clusters
 
-_PAIRS_AT_ONCE = 512  # each takes a few rows as long as the window
+_PAIRS_AT_ONCE = 2048
 _MINOR = 0.15  # of a cluster's unit vector
 # Beyond these, too little was fitted.
 _LARGEST, _MOST_HOURS, _WINDOWS, _FEWEST_TERMS, _FEWEST_SOURCES = 200, 48, (100, 1000), 8, 3
@@ -22,8 +35,9 @@ _MIDDLING = 0.4  # taken from each factor, so that a product does not merely rep
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
-    parts = [_Pairs(clusters, first[at], second[at]).signals() for at in slices(len(first), _PAIRS_AT_ONCE)]
-    return parts[0] | {name: np.concatenate([part[name] for part in parts]) for name in parts[0] if parts[1:]}
+    return concatenated(
+        [_Pairs(clusters, first[at], second[at]).signals() for at in slices(len(first), _PAIRS_AT_ONCE)]
+    )
 
 
 class _Pairs:
@@ -85,30 +99,40 @@ class _Pairs:
 
     def _company(self) -> Signals:
         """Whether the two resemble the same items, which can join two that share few words."""
-        ours, theirs, labels = self.ours, self.theirs, self.clusters.labels
-        echoes = self.clusters.echoes(self.involved)
-        lengths = np.sqrt(np.vecdot(echoes, echoes)) + 0.05
-        company = np.vecdot(echoes[ours], echoes[theirs]) / lengths[ours] / lengths[theirs]
-        echoes *= labels != self.involved[:, None]
-        lengths, nearest = np.sqrt(np.vecdot(echoes, echoes)) + 0.05, np.sqrt(echoes.max(axis=1))
-        elsewhere = (1 - self.sources).astype(np.float32)[:, self.vectors.sources]
-        nearest_elsewhere = np.sqrt((echoes * elsewhere).max(axis=1))
-        from_ours, from_theirs = echoes[ours], echoes[theirs]
-        other_company = np.vecdot(from_ours, from_theirs) / lengths[ours] / lengths[theirs]
-        from_ours *= labels == self.second[:, None]
-        from_theirs *= labels == self.first[:, None]
+        ours, theirs, clusters = self.ours, self.theirs, self.clusters
+        echoes = vstack(side_by_side(clusters.echoes, clusters.in_parts(self.involved)), "csr")
+        counts, items = np.diff(echoes.indptr), echoes.indices
+        rows = np.repeat(np.arange(len(counts)), counts)
+        of_ours, of_theirs = clusters.members(self.first), clusters.members(self.second)
+
+        def total(pair: Ints, values: Floats) -> Floats:
+            return np.bincount(pair, values, len(ours)).astype(np.float64)
+
+        def heard(side: Ints, members: tuple[Ints, Ints]) -> Floats:
+            cosines: Floats = echoes[side[members[0]], members[1]] if len(side) else np.zeros(0)
+            return cosines
+
+        from_ours, from_theirs = heard(ours, of_theirs), heard(theirs, of_ours)
+        within = total(of_theirs[0], from_ours * heard(theirs, of_theirs))
+        within += total(of_ours[0], from_theirs * heard(ours, of_ours))
+        whole_lengths = _lengths(echoes)
+        echoes.data *= clusters.labels[items] != self.involved[rows]
+        without, lengths = row_products(echoes, ours, theirs), _lengths(echoes)
+        nearest = np.sqrt(largest(rows, echoes.data, len(counts)))
+        elsewhere = echoes.data * (1 - self.sources[rows, self.vectors.sources[items]]).astype(np.float32)
+        nearest_elsewhere = np.sqrt(largest(rows, elsewhere, len(counts)))
         return {
-            "company": company,
-            "other_company": other_company,
+            "company": (within + without) / whole_lengths[ours] / whole_lengths[theirs],
+            "other_company": without / lengths[ours] / lengths[theirs],
             "first_crowd": np.log(lengths[ours]),
             # How much of all that the first resembles is in the second, rather than in a rival.
-            "first_vote": np.sqrt(np.vecdot(from_ours, from_ours)) / lengths[ours],
+            "first_vote": np.sqrt(total(of_theirs[0], from_ours**2)) / lengths[ours],
             "first_nearest": nearest[ours],
             "second_nearest": nearest[theirs],
             "first_nearest_elsewhere": nearest_elsewhere[ours],
             "second_nearest_elsewhere": nearest_elsewhere[theirs],
-            "first_nearest_across": np.sqrt(from_ours.max(axis=1)),
-            "second_nearest_across": np.sqrt(from_theirs.max(axis=1)),
+            "first_nearest_across": np.sqrt(largest(of_theirs[0], from_ours, len(ours))),
+            "second_nearest_across": np.sqrt(largest(of_ours[0], from_theirs, len(ours))),
         }
 
     def _origins(self) -> Signals:
@@ -149,3 +173,8 @@ class _Pairs:
             },
             **{name: self.clusters.mean(each)[self.involved] for name, each in of_items.items()},
         }
+
+
+def _lengths(echoes: csr_array) -> Floats:
+    lengths: Floats = np.sqrt(echoes.power(2).sum(axis=1)) + 0.05
+    return lengths

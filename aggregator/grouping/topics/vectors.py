@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from aggregator.grouping.scoring.bags import Floats, Ints, ratio, records
+from aggregator.grouping.scoring.bags import Floats, Ints, distinct_keys, ratio, records
 from aggregator.grouping.text import profiles as p
 from aggregator.grouping.text.genres import Genre
 from aggregator.grouping.text.languages import GERMAN, key_of
@@ -37,8 +37,7 @@ class Vectors:
         self._rows, terms = records([gist[HEADER.itemsize :] for gist in gists], TERM)
         self.lengths = np.bincount(self._rows, minlength=self.size)
 
-        keys, words = np.unique(terms["key"], return_inverse=True)
-        counts = np.bincount(words)
+        keys, words, counts = distinct_keys(terms["key"])
         seen = terms["seen"].copy()
         frequency = np.bincount(words, terms["frequency"]) / counts
         frequency[np.isin(keys, _YEARS)] = _EVERYDAY
@@ -66,7 +65,7 @@ class Vectors:
         place = np.where(in_title, 1.3 + 0.3 * (seen & p.IN_TEXT > 0), elsewhere)
         place[seen & p.NUMBER > 0] /= 2
         uses_in_feeds = self.sources[self._rows] * len(counts) + words
-        _, cell, in_cell = np.unique(uses_in_feeds, return_inverse=True, return_counts=True)
+        _, cell, in_cell = distinct_keys(uses_in_feeds)
         in_source = in_cell[cell]
         # How much likelier than by chance two uses of a word are in one feed.
         local = np.bincount(words, in_source - 1) / (counts * (counts - 1) + 2) - self.same_source_by_chance
@@ -77,7 +76,8 @@ class Vectors:
         columns = np.column_stack([words, (roots + len(counts))[words]])
         values = np.column_stack([self._unit(weights * in_window[each]) for each in columns.T])
         values *= np.sqrt([1 - _SHARE_OF_ROOTS, _SHARE_OF_ROOTS])
-        cells = values.ravel().astype(np.float32), columns.ravel(), np.append(0, np.cumsum(2 * self.lengths))
+        starts = np.append(0, np.cumsum(2 * self.lengths)).astype(np.int32)
+        cells = values.ravel().astype(np.float32), columns.ravel().astype(np.int32), starts
         self.matrix = csr_array(cells, shape=(self.size, len(uses)))
         self.totals = np.bincount(columns.ravel(), values.ravel(), len(uses)) + 1e-9
         self.postings = _without_light(self.matrix, _STRONG).T.tocsr()

@@ -17,9 +17,9 @@ StoredRule = tuple[str, str, str]  # host, part, name
 
 
 def holders_of(db: Connection, keys: Iterable[int]) -> dict[int, list[int]]:
-    """The items under each of the fingerprints that has any, in order."""
+    """The items under each of the fingerprints that has any, in order. Sorted keys are read fastest."""
     holders = defaultdict(list)
-    for batch in batches(sorted(keys)):
+    for batch in batches(keys):
         for key, item_id in db.execute(_HOLDERS, {"keys": batch}):
             holders[key].append(item_id)
     return {key: sorted(ids) for key, ids in holders.items()}
