@@ -10,6 +10,7 @@ from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.explanation import explain
 from aggregator.grouping.linkage import BORDERLINE, form_stories
+from aggregator.grouping.scoring import candidates, context, signals, window
 from aggregator.grouping.text.languages import ENGLISH
 from aggregator.grouping.text.profiles import analyse, pack, unpack
 from aggregator.grouping.text.terms import term_of
@@ -19,6 +20,21 @@ from tests.support.reports import BRIDGE, OTHER_NEWS, VOLCANO, day, document, pa
 
 def test_reports_of_one_event_are_grouped_and_other_news_of_the_town_is_not():
     assert stories_of(day()) == [[0, 1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize("new", [slice(None), slice(2, 4)])
+def test_a_window_scored_in_parts_gives_what_it_does_whole(monkeypatch, new):
+    profiles = list(map(analyse, day()))
+    whole = score_batch(profiles[new], profiles)
+    for module in (candidates, context, window):
+        monkeypatch.setattr(module, "_ROWS_AT_ONCE", 2)
+    for module in (context, signals):
+        monkeypatch.setattr(module, "_PAIRS_AT_ONCE", 1)
+
+    in_parts = score_batch(profiles[new], profiles)
+
+    assert len(whole) > 2
+    assert in_parts == [replace(pair, score=pytest.approx(pair.score, abs=1e-6)) for pair in whole]
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ class Context:
         """Two rows: for each end of a chosen pair, the sum over all that item's pairs."""
         ends = (self._around.first, self._around.second)
         by_row: Floats = np.add(*(totals(end, values, self._window.size) for end in ends))
-        return by_row.astype(np.float32)[self._ends]
+        return np.take(by_row.astype(np.float32), self._ends)
 
     def _neighbourhood(self, strength: Floats, suffix: str) -> Signals:
         """The cosine of the two items' lists of neighbours, each list counting its own item.
