@@ -126,12 +126,15 @@ def text_score(measure: WordMeasure, first: str, second: str) -> float | None:
 
 
 def nearest_words(first: str, second: str) -> list[tuple[str, str]]:
-    """Each word of one text with the word of the other that is fewest edges away, nearest first."""
+    """Each word of one text with the word of the other that is fewest edges away, nearest first.
+
+    A concept that both have is left out, since there is no path to draw.
+    """
     rows, columns = _concepts(first), _concepts(second)
     nearest = []
     for a, word in rows.items():
         paths = [(related.path(), other) for b, other in columns.items() if (related := kinship(a, b))]
-        if paths:
+        if paths and a not in columns:
             nearest.append((*max(paths), word))
     return [(word, other) for _, other, word in sorted(nearest, reverse=True)]
 

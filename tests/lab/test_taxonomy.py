@@ -136,3 +136,4 @@ def test_texts_take_each_concepts_best_match():
     assert text_score(jiang_conrath, "dog", "dogs") == 1
     assert text_score(path, "dog", "") is None
     assert nearest_words("dog car blorf", "ambulance cat") == [("car", "ambulance"), ("dog", "cat")]
+    assert nearest_words("cars dog", "car cat") == [("dog", "cat")]

@@ -140,6 +140,13 @@ def test_two_pages_get_every_measure_and_the_links_behind_it(site, make, databas
     assert drawn(reply) == [{"Both <b>", "one.example.org/a-1", "two.example.org/b-2"}]
 
 
+def test_pages_without_links_get_one_sentence_and_no_scores(site):
+    reply = site.client().get("/lab/pages", params={"first": "a.example/x", "second": "b.example/y"})
+
+    assert "no link measure has any evidence" in reply.text
+    assert scores(reply) == {}
+
+
 def test_a_measure_that_refuses_leaves_the_others(site, make, database):
     feed, a, b = (
         make.feed(site.user),
