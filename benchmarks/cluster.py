@@ -15,11 +15,13 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+
+import psutil
 
 from aggregator.clock import utc_now
 from aggregator.library.following import subscribe
@@ -110,6 +112,15 @@ def kill_a_poller(workers, query):
     return 0
 
 
+def cpu_seconds(pid):
+    """Of a process and all that it started, whether or not they have ended."""
+    top, seconds = psutil.Process(pid), 0
+    for process in (top, *top.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
 def watch(workers, query, options, kill):
     """Timed from the first claim, so that starting Python does not count."""
     eventually(lambda: query("SELECT name FROM leases"), 60 * options.minutes)
@@ -158,7 +169,11 @@ def run(cluster, feed_urls, options, worker_count, kill):
         follow(url, feed_urls, options.users)
         print(f"\nworkers: {worker_count}, feeds: {len(feed_urls):,}, users: {options.users}")
         workers = dict(start_worker(stack, url) for _ in range(worker_count))
+        before = cpu_seconds(cluster.pid)
         watch(workers, query, options, kill)
+        if not kill:
+            working = sum(cpu_seconds(process.pid) for process in workers.values())
+            print(f"CPU: {working:.0f} s in workers, {cpu_seconds(cluster.pid) - before:.0f} s in PostgreSQL")
         print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
         return check(query, feed_urls)
 

@@ -90,6 +90,10 @@ class Cluster:
         self._server.send_signal(how)
         self._server.wait()
 
+    @property
+    def pid(self):
+        return self._server.pid
+
     def log(self):
         return (self.folder / "log").read_text()
 
