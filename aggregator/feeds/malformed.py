@@ -20,7 +20,7 @@ _BETWEEN_ITEMS = re.compile(
 # feedparser takes a picture's caption or title for the item's own, so they are given other names.
 _MEDIA_TEXT = re.compile(r"<(/?)media:(description|title)\b[^<>]*?(/?)>")
 _DESCRIBED_MEDIA = re.compile(
-    r"(<media:content\b[^<>]*)(?<!/)>(?=(?:[^<]++|<(?!/?media:(?:content|description)))*+"
+    r"(<media:content\b[^<>]*)(?<!/)>(?=(?>(?:[^<]++|<(?!/?media:(?:content|description)))*)"
     r"<media:description[^<>]*>(?:<!\[CDATA\[)?([^<]*?)(?:\]\]>)?<)"
 )
 # feedparser compares each category with all before it, so it gets no more than are kept.

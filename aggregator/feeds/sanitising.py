@@ -45,7 +45,7 @@ _SIGNS = "|".join(each.SIGNS for each in (embeds, formulas, listings, styles, wi
 _NEEDS_TREE = re.compile(f"<(?:{_SIGNS})")
 # Many have only bare paragraphs and links, which need no first pass either.
 _IRREGULAR = re.compile(
-    r'<(?!/?(?:p|a|b|i|em|strong|[uo]l|li|h[1-6]|blockquote|br ?/?)>|a href="(?:[^"<>&]++|&amp;)*+">)'
+    r'<(?!/?(?:p|a|b|i|em|strong|[uo]l|li|h[1-6]|blockquote|br ?/?)>|a href="(?>(?:[^"<>&]++|&amp;)*)">)'
 )
 _HAS_TARGET = re.compile(' (?:id|name)="')
 

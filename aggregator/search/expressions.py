@@ -20,7 +20,7 @@ _NAMED_CLASS = r"\[:\^?[a-z]+:\]|\\[dDsSwW]|\\[pP](?:\{[^}]*\}|.)"
 _MEMBER = re.compile(rf"({_NAMED_CLASS})|({_ESCAPE}|.)(?:-({_ESCAPE}|.))?", re.DOTALL)
 _TOKEN = re.compile(
     rf"""\\Q(?P<quoted>.*?)(?:\\E|\Z)
-    | \[(?P<negated>\^?+)(?P<members>\]?+(?:{_NAMED_CLASS}|\\.|[^\]\\])*+)\]
+    | \[(?P<negated>\^?+)(?P<members>\]?+(?>(?:{_NAMED_CLASS}|\\.|[^\]\\])*))\]
     | (?P<flags>\(\?[a-zA-Z-]*\))
     | (?P<open>\((?:\?P?<\w+>|\?[a-zA-Z-]*:)?)
     | (?P<repeat>[*+?]|\{{(?P<least>0|[1-9][0-9]*)(?:,(?P<most>0|[1-9][0-9]*)?)?\}})\??

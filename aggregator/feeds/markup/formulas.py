@@ -12,7 +12,7 @@ from lxml.etree import _Element as Element
 from aggregator.feeds.markup.tree import empty
 
 _PREFIX = re.compile(r"<(\w{1,10}):math[\s>]")
-_TEX = re.compile(r"""<script type=["']math/tex([^<>]*)>((?:[^<]++|<(?!/?script))*+)</script>""", re.I)
+_TEX = re.compile(r"""<script type=["']math/tex([^<>]*)>((?>(?:[^<]++|<(?!/?script))*))</script>""", re.I)
 _SUBSTACK_TEX = re.compile(r'<div class="latex-rendered" data-attrs="([^"]*+)"[^<>]*+>(?=</div>)')
 # The beginnings of Unicode's names for a letter in each style. The older letters have the shorter ones.
 _ALPHABETS = {
