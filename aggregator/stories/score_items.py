@@ -32,7 +32,7 @@ from aggregator.stories.vectors import vectors_for
 from aggregator.textfiles import decode_text, read_file
 from aggregator.values import Method, Pair
 
-_USUAL_BATCH = 10_000
+_USUAL_BATCH = 20_000
 # A batch costs at least as much as its window, so items of one window are best scored all at once.
 MAX_BATCH = 100_000
 _MAX_EMBEDDED_BATCH = 1000

@@ -13,7 +13,7 @@ class Enclosure:
     length: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Link:
     url: str
     anchor: str = ""
@@ -32,7 +32,7 @@ class Written(NamedTuple):
     details: str  # its other fields, run together
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, passing it between processes would take twice as long
 class FeedItem:
     """One item as a feed gave it, cleaned. Absent text is empty."""
 

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from enum import IntFlag, auto
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 from aggregator.grouping.text.languages import LANGUAGES
@@ -77,11 +78,9 @@ class _Vocabulary:
 
     def read(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         """The words and phrases that matter here, each with the word before it."""
-        words = ["", *(token if token == "May" else token.lower() for token in tokens), ""]
+        words = ["", *[token if token == "May" else token.lower() for token in tokens], ""]
         found, phrase_end = [], 0
-        for at, word in enumerate(words):
-            if word not in self._openings:
-                continue
+        for at, word in compress(enumerate(words), map(self._openings.__contains__, words)):
             if (phrase := f"{word}_{words[at + 1]}") in self.mentioning:
                 found.append((phrase, words[at - 1]))
                 phrase_end = at + 1

@@ -1,11 +1,11 @@
 """Items, which are stored once however many users follow their feed."""
 
-import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from aggregator.store.engine.batches import id_batches
@@ -21,6 +21,7 @@ from aggregator.values import Enclosure, FeedItem, Link
 SUMMARY_LENGTH = 280
 # A publisher's clock may run a little ahead of ours.
 CLOCK_SKEW = timedelta(minutes=10)
+_BODY = TypeAdapter(tuple[str, str, list[tuple[str, str]]])  # several times quicker than `json`
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +145,7 @@ def _summary(text: str) -> str:
 
 
 def _pack(item: FeedItem) -> bytes:
-    links = [[link.url, link.anchor] for link in item.links]
-    data = json.dumps([item.content, item.text, links], ensure_ascii=False).encode()
+    data = _BODY.dump_json((item.content, item.text, [(link.url, link.anchor) for link in item.links]))
     # Setting up zlib's usual tables takes as long as compressing a short item.
     bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
     packer = zlib.compressobj(3, wbits=bits, memLevel=bits - 7)
@@ -153,5 +153,5 @@ def _pack(item: FeedItem) -> bytes:
 
 
 def _unpack(packed: bytes) -> Body:
-    content, text, links = json.loads(zlib.decompress(packed))
+    content, text, links = _BODY.validate_json(zlib.decompress(packed))
     return Body(content, text, tuple(Link(url, anchor) for url, anchor in links))
