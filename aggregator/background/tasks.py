@@ -24,6 +24,7 @@ from aggregator.store.links.citations import items_to_graph
 from aggregator.store.links.page_queue import items_awaiting_full_text
 from aggregator.store.outputs import digests
 from aggregator.store.outputs.webhooks import webhooks_with_work
+from aggregator.store.topics.queue import users_awaiting_topics
 
 # Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8
@@ -48,7 +49,8 @@ def _mail_load(db: Connection, _settings: Settings) -> Load:
 def _group_load(db: Connection, settings: Settings) -> Load:
     if _has_fresh_items_to_score(db):
         return Load.NONE if _poll_load(db, settings) is Load.HEAVY else Load.HEAVY
-    return Load.HEAVY if waiting_since(db) or users_with_unlinked(db) else Load.NONE
+    has_work = waiting_since(db) or users_with_unlinked(db) or users_awaiting_topics(db)
+    return Load.HEAVY if has_work else Load.NONE
 
 
 def _has_fresh_items_to_score(db: Connection) -> bool:

@@ -75,4 +75,6 @@ def _browse(server: Server, pages: int) -> list[float]:
 
 def _is_grouped(ours: Aggregator, items: int) -> bool:
     arrived = ours.number("SELECT max(id) FROM entries") == items
-    return arrived and not ours.number("SELECT EXISTS (SELECT * FROM entries WHERE linked = 0)")
+    return arrived and not ours.number(
+        "SELECT EXISTS (SELECT * FROM entries WHERE NOT (linked AND topic_judged))"
+    )

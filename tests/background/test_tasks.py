@@ -10,7 +10,9 @@ import pytest
 from aggregator.background.tasks import TASKS
 from aggregator.background.turns import Load
 from aggregator.clock import utc_now
+from aggregator.stories.forming import form_waiting
 from aggregator.stories.group import group_items
+from aggregator.stories.score_items import score_next_batch
 
 
 def load_of(name, database, settings):
@@ -53,6 +55,16 @@ def test_grouping_waits_for_a_large_poll_but_not_for_long(database, settings, ma
     group_items(database, settings)
     make.item(feed, arrived=utc_now() - timedelta(minutes=5))
     assert load_of("group", database, settings) is Load.HEAVY
+
+
+def test_grouping_that_was_cut_short_before_its_topics_is_taken_up_again(database, settings, make):
+    make.item(make.feed(make.user()))
+    score_next_batch(database, settings, Event())
+    form_waiting(database)
+    assert load_of("group", database, settings) is Load.HEAVY
+
+    group_items(database, settings)
+    assert load_of("group", database, settings) is Load.NONE
 
 
 def test_looking_for_work_imports_nothing_heavy():
