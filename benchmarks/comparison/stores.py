@@ -2,7 +2,7 @@
 
 Polling that many items would take reader many minutes, so each store repeats the rows of a real
 first poll, three days apart. That of 100,000 items has every body and a whole search index, on both sides.
-In that of 1,000,000, the further items have neither, since a list of stories reads neither.
+In that of 1,000,000, the further items are not in the index, and only the newest have bodies.
 """
 
 import shutil
@@ -54,6 +54,9 @@ def huge(bench: Bench) -> Aggregator:
         new = Aggregator(bench.copy_of(large(bench).folder))
         say("  making our store of 1,000,000 items")
         _tenfold(new, _LISTED, 10 * DAYS)
+        with closing(sqlite3.connect(new.database)) as connection, connection:
+            newest = {"item_id": f"item_id + {_REPEATS[-1] * 10 * _POLLED}"}
+            _copy_rows(connection, "item_bodies", 10 * _POLLED, newest)
         new.expect(100 * _POLLED, "SELECT count(*) FROM entries")
         new.folder.rename(place)
     return Aggregator(place)
