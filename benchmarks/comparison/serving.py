@@ -45,7 +45,14 @@ def memory(bench: Bench) -> Iterator[Row]:
         while not _is_grouped(ours, bench.feeds.items):
             peak = max(peak, server.megabytes())
             time.sleep(0.05)
-        for path in (*_PATHS, "/front", "/stories/1?entry=1", "/search?q=telescope", "/feeds"):
+        for path in (
+            *_PATHS,
+            "/briefing",
+            "/topics/1",
+            "/stories/1?entry=1",
+            "/search?q=telescope",
+            "/feeds",
+        ):
             server.get(path)
         server.post("/feeds/1/refresh")
         server.wait_for_rest()

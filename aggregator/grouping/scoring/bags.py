@@ -15,7 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Signals = dict[str, NDArray[Any]]  # by name, a value for each pair
 
-_PAIRS_AT_ONCE = 4096
+_PAIRS_AT_ONCE = 2048
 
 
 def records(packed: Sequence[bytes], dtype: np.dtype[Any]) -> tuple[Ints, NDArray[Any]]:

@@ -12,7 +12,7 @@ WINDOW_HOURS = WINDOW.total_seconds() / 3600
 # An item reads so many postings, from its rarest keys up. The cost is thus linear in the window's size.
 _BUDGET = 600
 _PER_KEY = 150
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 250
 
 
 class Index:

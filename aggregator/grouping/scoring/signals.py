@@ -17,7 +17,7 @@ from aggregator.grouping.scoring.wording import Wording, word_signals
 from aggregator.grouping.text.genres import Genre
 from aggregator.grouping.text.languages import ENGLISH
 
-_PAIRS_AT_ONCE = 25_000
+_PAIRS_AT_ONCE = 8000
 
 
 class Kind(NamedTuple):
