@@ -76,6 +76,12 @@ def parse_query(text: str) -> Query:
     return query
 
 
+def unknown_dates(text: str) -> list[str]:
+    """The parts that were meant as dates, but are searched for as words."""
+    dated = (part for part in _PART.finditer(text.translate(_QUOTES)) if (part[2] or "").lower() in DATES)
+    return [part[0] for part in dated if not is_period(part[3] or part[4] or "")]
+
+
 def category_query(name: str) -> str:
     unquoted = name.translate(_QUOTES).replace('"', " ")
     return f'category:"{unquoted}"'

@@ -183,3 +183,14 @@ def test_only_a_whole_page_uses_up_a_notice(client, make, feed):
     client.get(f"/feeds/{feed.id}/icon", headers={"Accept": "image/webp,*/*"})
 
     assert texts(document(client.get("/")), "flash") == ["Marked 1 story read. Undo"]
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [("date:28/02/2026", "date:28/02/2026"), ("ferry -After:1m", "-After:1m"), ('after:7d "date:x"', None)],
+)
+@pytest.mark.sqlite_only
+def test_a_search_says_which_part_is_no_date(client, feed, query, named):
+    page = document(client.get("/search", params={"q": query}))
+
+    assert page.xpath("//p[contains(., 'names no date')]/bdi/text()") == ([named] if named else [])

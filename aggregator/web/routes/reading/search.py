@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.search.highlights import Piece
-from aggregator.search.query import parse_query, tidy_query
+from aggregator.search.query import parse_query, tidy_query, unknown_dates
 from aggregator.store.reading.saved_searches import delete_saved_search, list_saved_searches, save_search
 from aggregator.store.reading.search import Hit, Place, search, unread_matches
 from aggregator.store.reading.stories import Story, newest_entry_id
@@ -44,6 +44,7 @@ def search_page(
         request,
         "search/page.html",
         q=text,
+        unknown_dates=unknown_dates(text),
         stories=stories,
         pictures=card_pictures(request, user, stories),
         first_page=_search_path(q=text),
