@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from html import unescape
 from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.text.genres import Genre, genre_of
@@ -28,6 +29,8 @@ _STUB_HALF_LIFE = timedelta(hours=12)
 _TAG = re.compile(r"<[^>]*>")
 _FORUMS = {"news.ycombinator.com": "Hacker News", "lobste.rs": "Lobsters", "reddit.com": "Reddit"}
 _FORUM = re.compile(rf"https?://(?:www\.|old\.)?({'|'.join(map(re.escape, _FORUMS))})/(r/\w+)?")
+# Where a feed has no element for its comments, its text may name them.
+_NAMED_COMMENTS = re.compile(r'Comments URL: (?:<a href=")?([^\s"<]+)')
 _MOST_THREADS = 3
 
 
@@ -112,7 +115,7 @@ def _row(pick: Pick, stories: list[Story], contents: Mapping[int, str]) -> Row:
         story, entry = candidate
         length = 0 if _forum(entry.url) else len(_TAG.sub("", contents[entry.id]))
         is_report = Genre.ROUND_UP not in genre_of(entry.title, "", entry.url)
-        is_second_hand = entry.skipped or bool(_thread(entry))
+        is_second_hand = entry.skipped or bool(_thread(entry, contents))
         is_full = length >= _STUB
         # Among stubs a few more words are worth less than a later toll.
         worth = length if is_full else length * 0.5 ** ((story.at - entry.published_at) / _STUB_HALF_LIFE)
@@ -121,17 +124,17 @@ def _row(pick: Pick, stories: list[Story], contents: Mapping[int, str]) -> Row:
     ranked = sorted(_candidates(stories), key=merit, reverse=True)
     story, lead = ranked[0]
     openings = (opening(contents[entry.id], entry.title) for its, entry in ranked if its is story)
-    threads = {
-        thread.name: thread for each in reversed(stories) for thread in map(_thread, each.entries) if thread
-    }
+    found = (_thread(entry, contents) for each in reversed(stories) for entry in each.entries)
+    threads = {thread.name: thread for thread in found if thread}
     others = [each for each in stories if each is not story]
     return Row(
         pick, story, lead, next(filter(None, openings), ""), others, [*threads.values()][:_MOST_THREADS]
     )
 
 
-def _thread(entry: Entry) -> Thread | None:
-    for url in (entry.comments_url, entry.url):
+def _thread(entry: Entry, contents: Mapping[int, str]) -> Thread | None:
+    named = _NAMED_COMMENTS.findall(contents.get(entry.id, ""))
+    for url in (entry.comments_url, entry.url, *map(unescape, named)):
         if name := _forum(url):
             return Thread(name, url)
     return None

@@ -42,6 +42,24 @@ def test_the_fullest_report_leads_and_threads_are_links(database, make, user):
     assert row.threads[0].url == thread
 
 
+@pytest.mark.parametrize(
+    ("text", "is_thread"),
+    [
+        ('<p>Comments URL: <a href="{}">there</a></p>', True),
+        ("Comments URL: {} Points: 3", True),
+        ('Last year, <a href="{}">they said</a> otherwise.', False),
+    ],
+)
+@pytest.mark.sqlite_only
+def test_a_thread_that_only_the_text_names_is_a_link_too(database, make, user, text, is_thread):
+    thread = "https://news.ycombinator.com/item?id=1"
+    make.item(make.feed(user), "Shared", text.format(thread))
+
+    (row,) = rows(database, user)
+
+    assert row.threads == [("Hacker News", thread)] * is_thread
+
+
 @pytest.mark.parametrize(("stories", "on_show"), [(11, 2), (12, 3), (24, 4)])
 @pytest.mark.sqlite_only
 def test_a_bigger_topic_shows_more_headlines(database, make, user, stories, on_show):
