@@ -12,7 +12,7 @@ from aggregator.errors import NotFoundError
 from aggregator.reading.scopes import Scope
 from aggregator.store.accounts.users import User
 from aggregator.store.briefing.editions import load_edition, save_edition
-from aggregator.store.briefing.unread import last_starred_at, still_unread
+from aggregator.store.briefing.unread import any_dealt_with, last_starred_at, still_unread
 from aggregator.store.discovery.interests import own_weights
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
@@ -36,14 +36,11 @@ class Briefing:
     unread: set[int]  # of its rows' stories
     left_out: int  # unread stories that it covers and no row holds
     arrived: int  # unread stories that came after it was made
+    is_begun: bool
 
     @property
     def is_finished(self) -> bool:
         return not (self.unread or self.left_out)
-
-    @property
-    def is_begun(self) -> bool:
-        return any(key not in self.unread for pick in self.selection.shown for key in pick.story_ids)
 
     @property
     def scope(self) -> Scope:
@@ -111,11 +108,13 @@ def _as_it_stands(
     db: Connection, user: User, folder_id: int | None, feeds: list[SidebarFeed], edition: Edition
 ) -> Briefing:
     selection = select(edition.picks, user.preferences.briefing_length)
-    unread = still_unread(db, user.id, (key for pick in selection.shown for key in pick.story_ids))
+    shown = {key for pick in selection.shown for key in pick.story_ids}
+    unread = still_unread(db, user.id, shown)
     arrived = count_arrivals(db, user.id, View(folder_id=folder_id), edition.up_to)
     total = sum(feed.unread_overall if folder_id is None else feed.unread_in_folder for feed in feeds)
     left_out = max(total - arrived - len(set(unread.values())), 0)
-    return Briefing(edition, folder_id, selection, set(unread), left_out, arrived)
+    is_begun = any_dealt_with(db, user.id, shown - unread.keys())
+    return Briefing(edition, folder_id, selection, set(unread), left_out, arrived, is_begun)
 
 
 def _feeds(db: Connection, user_id: int, folder_id: int | None) -> list[SidebarFeed]:

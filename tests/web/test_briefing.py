@@ -4,6 +4,7 @@ import pytest
 
 from aggregator.briefing.editions import HELD, open_briefing
 from aggregator.clock import utc_now
+from aggregator.reading.expiry import expire_at_once
 from aggregator.store.discovery.interests import own_weights
 from aggregator.store.reading.read_state import unread_in_view
 from aggregator.store.reading.views import View
@@ -79,6 +80,35 @@ def test_a_briefing_left_half_read_is_made_afresh_later(site, client, database, 
 
     assert open_briefing(database, site.user, None, utc_now()).is_begun
     assert not open_briefing(database, site.user, None, utc_now() + HELD).is_begun
+
+
+@pytest.mark.parametrize("way", ["expiry", "older than a week"])
+def test_clearing_old_stories_does_not_begin_a_briefing(site, client, make, database, way):
+    feed, now = make.feed(site.user), utc_now()
+    make.item(feed, "Old", published=now - timedelta(days=9))
+    make.item(feed, "Recent", published=now)
+    assert sorted(headlines(client, "/briefing")) == ["Old", "Recent"]
+    make.item(feed, "Latest", published=now)
+
+    if way == "expiry":
+        with database.write() as db:
+            expire_at_once(db, site.user.id, 7, utc_now())
+    else:
+        press(client, page(client, "/"), "Older than a week")
+
+    assert sorted(headlines(client, "/briefing")) == ["Latest", "Recent"]
+
+
+def test_a_thread_is_a_link_and_is_not_named_again_as_a_source(site, client, make):
+    thread = "https://www.reddit.com/r/ferries/comments/1"
+    forum, paper, post = (make.feed(site.user, title=name) for name in ("r/ferries", "Paper", "Post"))
+    full = make.item(paper, "Strike ends", "Crews went back to work on Sunday. " * 20)
+    make.story(site.user, make.item(forum, url=thread), full, make.item(post))
+
+    drawn = page(client)
+
+    assert drawn.xpath(f"//a[@href='{thread}']/text()") == ["r/ferries"]
+    assert texts(drawn, "also") == ["Also Post"]
 
 
 def test_a_topic_that_comes_back_tells_new_stories_from_those_passed_over(site, client, make, news):

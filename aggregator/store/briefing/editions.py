@@ -25,5 +25,9 @@ def drop_edition(db: Connection, user_id: int, folder_id: int | None) -> None:
     db.execute(delete(briefings).filter_by(user_id=user_id, folder_id=_key(folder_id)))
 
 
+def drop_editions(db: Connection, user_id: int) -> None:
+    db.execute(delete(briefings).filter_by(user_id=user_id))
+
+
 def _key(folder_id: int | None) -> int:
     return possible_id(folder_id) if folder_id else 0

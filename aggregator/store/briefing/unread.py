@@ -60,6 +60,13 @@ def still_unread(db: Connection, user_id: int, story_ids: Iterable[int]) -> dict
     return {key: story_id for rows in found for key, story_id in rows}
 
 
+def any_dealt_with(db: Connection, user_id: int, entry_ids: Iterable[int]) -> bool:
+    """Of entries whose stories are no longer unread: whether any did not just expire."""
+    by_hand = entries.c.read_at.is_not(None) | entries.c.muted | ~entries.c.skipped
+    first = select(entries.c.id).where(owned_by(user_id), by_hand).limit(1)
+    return any(db.scalar(first.where(entries.c.id.in_(batch))) for batch in id_batches(entry_ids))
+
+
 def read_up_to(db: Connection, topic_ids: Iterable[int]) -> dict[int, int]:
     """For each of these topics that has read entries, the one of them that arrived last."""
     # Asked for inside the aggregate, so that SQLite goes by the topic's index and not by what was read.

@@ -1,7 +1,6 @@
 """Marking stories read, starred and muted. A page's script is answered in JSON."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
@@ -10,7 +9,7 @@ from pydantic import AwareDatetime
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.reading.clearing import unread_above
+from aggregator.reading.clearing import clear_older, unread_above
 from aggregator.reading.starring import star_by_hand
 from aggregator.search.query import parse_query
 from aggregator.store.engine.batches import MAX_ID
@@ -133,9 +132,11 @@ def mark_all_read(
     days: Annotated[int, Query(ge=0, le=3650)] = 0,
 ) -> Response:
     """With `days`, only the stories that are older."""
-    before = utc_now() - timedelta(days=days) if days else None
     with database.write(of_users(user.id)) as db:
-        marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown, before), shown)
+        if days:
+            marking = clear_older(db, user.id, view, shown, days, utc_now())
+        else:
+            marking = _mark_read(db, user.id, read_state.unread_in_view(db, user.id, view, shown), shown)
         if wants_json(request):
             return story_states_reply(db, user.id, story, notice=_marked(marking), undo=undo_path(marking))
     return _report_marked(request, back, marking)
