@@ -18,7 +18,7 @@ from aggregator.grouping.scoring.bags import (
 )
 from aggregator.grouping.topics.clusters import Clusters
 
-_PAIRS_AT_ONCE = 2048
+_PAIRS_AT_ONCE = 1024
 _MINOR = 0.15  # of a cluster's unit vector
 # Beyond these, too little was fitted.
 _LARGEST, _MOST_HOURS, _WINDOWS, _FEWEST_TERMS, _FEWEST_SOURCES = 200, 48, (100, 1000), 8, 3
@@ -35,9 +35,8 @@ _MIDDLING = 0.4  # taken from each factor, so that a product does not merely rep
 
 
 def measure(clusters: Clusters, first: Ints, second: Ints) -> Signals:
-    return concatenated(
-        [_Pairs(clusters, first[at], second[at]).signals() for at in slices(len(first), _PAIRS_AT_ONCE)]
-    )
+    parts = slices(len(first), _PAIRS_AT_ONCE)
+    return concatenated(side_by_side(lambda at: _Pairs(clusters, first[at], second[at]).signals(), parts))
 
 
 class _Pairs:
@@ -100,7 +99,7 @@ class _Pairs:
     def _company(self) -> Signals:
         """Whether the two resemble the same items, which can join two that share few words."""
         ours, theirs, clusters = self.ours, self.theirs, self.clusters
-        echoes = vstack(side_by_side(clusters.echoes, clusters.in_parts(self.involved)), "csr")
+        echoes = vstack([clusters.echoes(part) for part in clusters.in_parts(self.involved)], "csr")
         counts, items = np.diff(echoes.indptr), echoes.indices
         rows = np.repeat(np.arange(len(counts)), counts)
         of_ours, of_theirs = clusters.members(self.first), clusters.members(self.second)
@@ -118,9 +117,9 @@ class _Pairs:
         whole_lengths = _lengths(echoes)
         echoes.data *= clusters.labels[items] != self.involved[rows]
         without, lengths = row_products(echoes, ours, theirs), _lengths(echoes)
-        nearest = np.sqrt(largest(rows, echoes.data, len(counts)))
+        nearest = np.sqrt(_row_maxima(echoes.data, echoes.indptr))
         elsewhere = echoes.data * (1 - self.sources[rows, self.vectors.sources[items]]).astype(np.float32)
-        nearest_elsewhere = np.sqrt(largest(rows, elsewhere, len(counts)))
+        nearest_elsewhere = np.sqrt(_row_maxima(elsewhere, echoes.indptr))
         return {
             "company": (within + without) / whole_lengths[ours] / whole_lengths[theirs],
             "other_company": without / lengths[ours] / lengths[theirs],
@@ -173,6 +172,12 @@ class _Pairs:
             },
             **{name: self.clusters.mean(each)[self.involved] for name, each in of_items.items()},
         }
+
+
+def _row_maxima(values: Floats, starts: Ints) -> Floats:
+    maxima: Floats = np.maximum.reduceat(np.append(values, np.float32(0)), starts[:-1])
+    maxima[np.diff(starts) == 0] = 0
+    return maxima
 
 
 def _lengths(echoes: csr_array) -> Floats:
