@@ -29,6 +29,7 @@ from aggregator.settings import Settings
 from aggregator.store.accounts.users import create_user
 from aggregator.store.engine.database import Database
 from aggregator.store.feeds.pictures import postpone_icon
+from benchmarks.distance import at_a_distance
 from tests.support.postgres import Cluster
 from tests.support.workers import eventually, kill_with_children
 
@@ -168,6 +169,8 @@ def run(cluster, feed_urls, options, worker_count, kill):
         query = partial(cluster.execute, url=url)
         follow(url, feed_urls, options.users)
         print(f"\nworkers: {worker_count}, feeds: {len(feed_urls):,}, users: {options.users}")
+        if options.delay_ms:
+            url = stack.enter_context(at_a_distance(cluster, url, options.delay_ms / 1000))
         workers = dict(start_worker(stack, url) for _ in range(worker_count))
         before = cpu_seconds(cluster.pid)
         watch(workers, query, options, kill)
@@ -184,6 +187,7 @@ def main():
     defaults = {"workers": 2, "feeds": 5000, "users": 100, "items": 3, "days": 3, "minutes": 30}
     for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default, help="default: %(default)s")
+    parser.add_argument("--delay-ms", type=int, help="of each message from a worker to the database")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     with ExitStack() as stack:
