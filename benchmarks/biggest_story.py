@@ -22,9 +22,9 @@ class TimedDatabase(Database):
     longest_write = 0.0
 
     @contextmanager
-    def write(self):
+    def write(self, share=None):
         start = time.process_time()
-        with super().write() as db:
+        with super().write(share) as db:
             yield db
         self.longest_write = max(self.longest_write, time.process_time() - start)
 

@@ -51,8 +51,8 @@ class TimedDatabase(Database):
     longest = longest_cpu = 0.0
 
     @contextmanager
-    def write(self):
-        with super().write() as db:
+    def write(self, share=None):
+        with super().write(share) as db:
             began, cpu = time.monotonic(), time.thread_time()
             yield db
         self.longest = max(self.longest, time.monotonic() - began)
