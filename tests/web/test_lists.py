@@ -194,3 +194,11 @@ def test_a_search_says_which_part_is_no_date(client, feed, query, named):
     page = document(client.get("/search", params={"q": query}))
 
     assert page.xpath("//p[contains(., 'names no date')]/bdi/text()") == ([named] if named else [])
+
+
+def test_a_row_leaves_out_what_link_sharing_sites_give_for_a_summary(client, make, feed):
+    make.item(feed, "Shared link", "Article URL: https://example.org/a Points: 12")
+    make.item(feed, "Posted link", "submitted by /u/someone [link] [comments]")
+    make.item(feed, "Report", "The ferry sails again.")
+
+    assert texts(document(client.get("/")), "summary") == ["The ferry sails again."]

@@ -9,6 +9,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from aggregator.store.items.summaries import is_stand_in
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
 from aggregator.web.reading.story_lists import Origin, scope_query, topic_list_path
@@ -81,6 +82,7 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
     draw, drawn = page["draw_fragment"], []
     for story in stories:
         lead, excerpt = story.lead, excerpts.get(story.id)
+        summary = "" if is_stand_in(lead.summary) else lead.summary
         row = _Row(
             root=root,
             id=lead.story_id,
@@ -88,7 +90,7 @@ def story_rows(page: Context, stories: list[Story]) -> Markup:
             has_versions=bool(story.others or story.hidden),
             query=query,
             title=excerpt.title if excerpt else lead.title,
-            summary=excerpt.text if excerpt and excerpt.text else lead.summary,
+            summary=excerpt.text if excerpt and excerpt.text else summary,
             url=lead.url,
             picture=pictures.get(lead.story_id, ""),
             subscription_id=lead.subscription_id,
