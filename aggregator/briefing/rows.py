@@ -111,11 +111,18 @@ def _candidates(stories: list[Story]) -> list[tuple[Story, Entry]]:
 
 
 def _row(pick: Pick, stories: list[Story], contents: Mapping[int, str]) -> Row:
+    thread_of = {
+        entry.id: thread
+        for each in reversed(stories)
+        for entry in each.entries
+        if (thread := _thread(entry, contents))
+    }
+
     def merit(candidate: tuple[Story, Entry]) -> tuple[float, ...]:
         story, entry = candidate
         length = 0 if _forum(entry.url) else len(_TAG.sub("", contents[entry.id]))
         is_report = Genre.ROUND_UP not in genre_of(entry.title, "", entry.url)
-        is_second_hand = entry.skipped or bool(_thread(entry, contents))
+        is_second_hand = entry.skipped or entry.id in thread_of
         is_full = length >= _STUB
         # Among stubs a few more words are worth less than a later toll.
         worth = length if is_full else length * 0.5 ** ((story.at - entry.published_at) / _STUB_HALF_LIFE)
@@ -124,8 +131,7 @@ def _row(pick: Pick, stories: list[Story], contents: Mapping[int, str]) -> Row:
     ranked = sorted(_candidates(stories), key=merit, reverse=True)
     story, lead = ranked[0]
     openings = (opening(contents[entry.id], entry.title) for its, entry in ranked if its is story)
-    found = (_thread(entry, contents) for each in reversed(stories) for entry in each.entries)
-    threads = {thread.name: thread for thread in found if thread}
+    threads = {thread.name: thread for thread in thread_of.values()}
     others = [each for each in stories if each is not story]
     return Row(
         pick, story, lead, next(filter(None, openings), ""), others, [*threads.values()][:_MOST_THREADS]
