@@ -17,7 +17,8 @@ from aggregator.store.topics.stances import followed_topic_ids
 
 def clear_older(db: Connection, user_id: int, view: View, shown: int, days: int, now: datetime) -> Marking:
     old = unread_in_view(db, user_id, view, shown, now - timedelta(days=days))
-    if old:  # or a briefing that held any of them would count as begun, and keep their rows
+    # Unlike what expires, these are read: a briefing that held any would count as begun, and keep their rows.
+    if old:
         drop_editions(db, user_id)
     return mark_read_undoably(db, user_id, old, now, shown)
 
