@@ -7,26 +7,14 @@ import random
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
 from datetime import timedelta
 
 from aggregator.settings import Settings
-from aggregator.store.engine.database import Database
 from aggregator.store.engine.migrate import open_database
+from benchmarks.timed_database import TimedDatabase
 from tests.support.big_story import outlets
 from tests.support.factory import NOON, Factory
 from tests.support.grouped_reports import FERRY, ReadingRoom
-
-
-class TimedDatabase(Database):
-    longest_write = 0.0
-
-    @contextmanager
-    def write(self, share=None):
-        start = time.process_time()
-        with super().write(share) as db:
-            yield db
-        self.longest_write = max(self.longest_write, time.process_time() - start)
 
 
 def unrelated(count):
@@ -44,9 +32,9 @@ def measure(reports):
         room = ReadingRoom(database, settings, Factory(database))
         for number, report in enumerate(reports):
             room.publish(report, published=NOON + timedelta(seconds=10 * number))
-        database.longest_write, start = 0, time.process_time()
+        database.longest_cpu, start = 0, time.process_time()
         room.group()
-        return time.process_time() - start, database.longest_write, len(room.stories())
+        return time.process_time() - start, database.longest_cpu, len(room.stories())
 
 
 count = int(sys.argv[1]) if sys.argv[1:] else 1500

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from email.utils import format_datetime
@@ -33,6 +33,7 @@ from aggregator.store.engine.migrate import open_database
 from aggregator.store.outputs.digests import Plan
 from aggregator.store.outputs.webhooks import create_webhook
 from aggregator.store.reading.read_state import mark_stories_read, star_entries
+from benchmarks.timed_database import TimedDatabase
 from tests.support.http import Server
 from tests.support.mail import mail_server
 
@@ -45,18 +46,6 @@ name = sys.argv.pop(1)
 tasks.TASKS = [task for task in tasks.TASKS if task.name == name]
 runpy.run_module("aggregator", run_name="__main__")
 """
-
-
-class TimedDatabase(Database):
-    longest = longest_cpu = 0.0
-
-    @contextmanager
-    def write(self, share=None):
-        with super().write(share) as db:
-            began, cpu = time.monotonic(), time.thread_time()
-            yield db
-        self.longest = max(self.longest, time.monotonic() - began)
-        self.longest_cpu = max(self.longest_cpu, time.thread_time() - cpu)
 
 
 class Web:

@@ -24,10 +24,14 @@ class Feeds(NamedTuple):
     urls: list[str]
     items: int  # in all
 
+    @property
+    def advance_url(self) -> str:
+        """Each request to it adds an item to every tenth feed."""
+        return self.urls[0].partition("/feed/")[0] + "/advance"
+
     def publish(self, items: int) -> "Feeds":
-        """Each request to the server adds an item to every tenth feed."""
         for _ in range(10 * items // len(self.urls)):
-            urlopen(self.urls[0].partition("/feed/")[0] + "/advance").close()
+            urlopen(self.advance_url).close()
         return Feeds(self.urls, self.items + items)
 
 

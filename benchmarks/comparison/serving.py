@@ -64,9 +64,9 @@ def cycles(bench: Bench) -> Iterator[Row]:
     with bench.feed_server() as feeds:
         ours = bench.ours(feeds)
         ours.poll(feeds.items, group=False)
-        advance = feeds.urls[0].partition("/feed/")[0] + "/advance"
         script = Path(__file__).with_name("poll_cycles.py")
-        sizes = json.loads(run([sys.executable, "-P", script, ours.folder, advance, _CYCLES, _NEWS_EVERY]))
+        line = [sys.executable, "-P", script, ours.folder, feeds.advance_url, _CYCLES, _NEWS_EVERY]
+        sizes = json.loads(run(line))
     ours.expect(feeds.items + _CYCLES // _NEWS_EVERY * len(feeds.urls) // 10, "SELECT count(*) FROM items")
     late, early = median(sizes[-20:]), median(sizes[20:40])
     yield compared(f"Memory after {_CYCLES} polls in one process", late, early, "after 30", "MB", 1.05)
