@@ -10,7 +10,7 @@ from xml.sax.saxutils import quoteattr
 from aggregator.values.moving import Login, ReaderKind
 from tests.support.http import Server
 
-NAME, PASSWORD, API_KEY = "jo", "sésame & co", "key-" + "0123456789" * 4
+NAME, PASSWORD, API_KEY = "jo", "sésame & co", "key-0123456789"
 STATE = "user/-/state/com.google"
 
 

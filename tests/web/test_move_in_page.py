@@ -1,6 +1,8 @@
+from aggregator.library.moving.run import begin_move
 from tests.support.browser import accessibility_faults
 from tests.support.factory import NOON
-from tests.support.other_readers import NAME, PASSWORD, FreshRss, Miniflux
+from tests.support.other_readers import API_KEY, NAME, PASSWORD, FreshRss, Miniflux
+from tests.support.reading import document
 
 
 def fill(reader):
@@ -25,6 +27,18 @@ def test_moving_in_on_the_page(site, open_page):
     assert accessibility_faults(page) == []
     page.goto(f"{site.url}/starred")
     assert "Old quay" in page.inner_text("main")
+
+
+def test_the_form_offers_the_way_that_the_last_run_signed_in(site, settings):
+    client = site.client()
+    with Miniflux() as other:
+        for name, secret in [("", API_KEY), (NAME, PASSWORD), (" ", API_KEY)]:
+            begin_move(
+                site.database, settings, site.user, other.login(username=name, password=secret)
+            ).finish()
+
+            form = document(client.get("/feeds/move-in"))
+            assert form.xpath("string(//input[@name='username']/@value)") == name.strip()
 
 
 def test_the_command_reports_what_came_and_what_broke(database, cli):

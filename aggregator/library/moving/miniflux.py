@@ -5,12 +5,10 @@ import re
 from base64 import urlsafe_b64decode
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import partial
 from itertools import count
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
-from aggregator.errors import LastingFetchError
 from aggregator.feeds.dates import DateReader
 from aggregator.feeds.opml import ListedFeed
 from aggregator.feeds.starred_files import exported_item
@@ -34,7 +32,6 @@ _PAGE_PATH = re.compile(
     r"(?<!/)/(?:v1|settings|keys|feeds|categories|(?:unread|starred|history|search)(?:/entry/\d+)?"
     r"|(?:unread/|starred/)?(?:feed|category)/\d+/[\w/]+)$"
 )
-_API_KEY = re.compile(r"[\w=-]{40,}", re.A)  # 32 random bytes, encoded
 _PROXIED = re.compile(
     r"""https?://[^\s"'\\<>]{1,300}?/proxy/[\w-]{43}=/((?:[\w-]{4})*[\w-]{2}[\w=-]{2})""", re.A
 )
@@ -80,18 +77,13 @@ class _Page(BaseModel):
 class Miniflux:
     def __init__(self, fetcher: Fetcher, login: Login, allow_private: bool) -> None:
         self.address = _PAGE_PATH.sub("", login.address)
-        api = partial(Api, fetcher, f"{self.address}/v1", allow_private, "Miniflux")
-        by_name = api("Miniflux refused that user name and password", Access(login.username, login.password))
-        by_key = api("Miniflux refused that API key", Access(headers={"X-Auth-Token": login.password}))
-        self._api = by_name if login.username else by_key
-        try:
-            me = self._api.read(_Account, "/me")
-        except LastingFetchError:
-            # The form fills in the name for a second run, even if the first was made with a key.
-            if not (login.username and _API_KEY.fullmatch(login.password)):
-                raise
-            self._api = by_key
-            me = self._api.read(_Account, "/me")
+        if login.username:
+            given, access = "user name and password", Access(login.username, login.password)
+        else:
+            given, access = "API key", Access(headers={"X-Auth-Token": login.password})
+        refusal = f"Miniflux refused that {given}"
+        self._api = Api(fetcher, f"{self.address}/v1", allow_private, "Miniflux", refusal, access)
+        me = self._api.read(_Account, "/me")
         self.account = me.username
         self.feeds = [_remote_feed(each, me) for each in self._api.read(list[_Feed], "/feeds")]
         self.notes: list[str] = []

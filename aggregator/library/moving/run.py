@@ -51,12 +51,13 @@ def begin_move(
 
     `afresh` also brings back what the user has removed here since an earlier run.
     """
+    login = replace(login, username=login.username.strip())
     remote = _sign_in(fetcher or fetcher_for(settings), user, login)
     with ExitStack() as lease:
         if not lease.enter_context(leased(database, settings, lease_name(user.id))):
             raise InputError("A move is under way. Wait for it to end.")
         with database.write() as db:
-            move = _open(db, user, login.kind, remote, afresh)
+            move = _open(db, user, login, remote, afresh)
         return Run(database, user, remote, move, afresh, lease.pop_all())
 
 
@@ -70,15 +71,14 @@ def _sign_in(fetcher: Fetcher, user: User, login: Login) -> Remote:
     if not login.password:
         raise InputError("Give your password for the other reader.")
     reader = Miniflux if login.kind is ReaderKind.MINIFLUX else GoogleReader
-    cleaned = replace(login, address=address, username=login.username.strip())
     try:
-        return reader(fetcher, cleaned, may_fetch_private(user))
+        return reader(fetcher, replace(login, address=address), may_fetch_private(user))
     except FetchError as error:
         raise InputError(f"Could not sign in at {address}. {error}") from None
 
 
-def _open(db: Connection, user: User, kind: ReaderKind, remote: Remote, afresh: bool) -> Move:
-    now, whose = utc_now(), (kind.value, remote.address, _one_line(remote.account))
+def _open(db: Connection, user: User, login: Login, remote: Remote, afresh: bool) -> Move:
+    now, whose = utc_now(), (login.kind.value, remote.address, _one_line(remote.account))
     known = (
         each for each in moves.list_moves(db, user.id) if (each.kind, each.address, each.account) == whose
     )
@@ -92,7 +92,7 @@ def _open(db: Connection, user: User, kind: ReaderKind, remote: Remote, afresh: 
         left_out = [f"the filter “{line[:200]}”" for line in remote.filters.left_out]
         _note(db, move.id, notes_after_adding(db, user.id, "Your account", remote.filters.rules, left_out))
     start = {"feeds_listed": len(remote.feeds), "feeds_done": 0, "added": 0, "finished": False, "problem": ""}
-    moves.update_move(db, move.id, now, **start)
+    moves.update_move(db, move.id, now, by_key=not login.username, **start)
     return move
 
 

@@ -26,6 +26,7 @@ class Move(NamedTuple):
     kind: str
     address: str
     account: str
+    by_key: bool
     feeds_listed: int
     feeds_done: int
     added: int

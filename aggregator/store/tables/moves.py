@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, Table, Text, false
 
 from aggregator.store.tables.base import Id, Time, belongs_to, id_column, metadata
 
@@ -11,6 +11,7 @@ moves = Table(
     Column("kind", Text, nullable=False),
     Column("address", Text, nullable=False),
     Column("account", Text, nullable=False),  # the user's name there
+    Column("by_key", Boolean, nullable=False, server_default=false()),  # how the latest run signed in
     Column("feeds_listed", Integer, nullable=False, default=0),
     Column("feeds_done", Integer, nullable=False, default=0),
     Column("added", Integer, nullable=False, default=0),  # items, by the latest run

@@ -195,13 +195,13 @@ def test_a_later_run_brings_what_changed_there_and_undoes_nothing_done_here(move
 @pytest.mark.sqlite_only
 @only_miniflux
 @pytest.mark.parametrize("page", ["", "/category/3/entries", "/unread/entry/12", "/feed/4/entry/12"])
-@pytest.mark.sqlite_only
-def test_miniflux_takes_a_key_beside_a_name_and_the_address_of_a_page(move, other, page):
-    progress = move(password=API_KEY, address=other.base + page)
+def test_miniflux_takes_a_key_and_the_address_of_a_page(move, other, page):
+    progress = move(username="", password=API_KEY, address=other.base + page)
 
     assert (progress.move.address, progress.counts) == (other.base, (5, 3, 2))
 
 
+@pytest.mark.sqlite_only
 def test_a_refused_sign_in_names_its_cause_and_changes_nothing(move, other, make):
     before = move.rows()
     other.routes |= dict.fromkeys(
