@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from aggregator.grouping.scoring.tuned import tuned_pairs
 from aggregator.grouping.scoring.window import Window
 from aggregator.grouping.text.profiles import Profile
 from aggregator.values import Method, Pair, PairKind
+
+_TIME = attrgetter("published")
 
 
 def score_batch(
@@ -44,8 +48,12 @@ def score_batch(
 
 
 def in_time_order(profiles: Iterable[Profile]) -> list[Profile]:
-    # Ids come last: they depend on the order of polling.
-    return sorted(profiles, key=lambda profile: (profile.published, profile.url, profile.title, profile.id))
+    ordered: list[Profile] = []
+    for _, run in groupby(sorted(profiles, key=_TIME), _TIME):
+        tied = list(run)
+        # Ids come last: they depend on the order of polling.
+        ordered += sorted(tied, key=attrgetter("url", "title", "id")) if len(tied) > 1 else tied
+    return ordered
 
 
 def _guarded(pairs: Iterable[Pair], profiles: Mapping[int, Profile]) -> Iterator[Pair]:

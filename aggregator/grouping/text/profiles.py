@@ -1,6 +1,7 @@
 """A document reduced to what scoring needs, without reference to any other document."""
 
 import struct
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,29 +30,72 @@ _EMBEDDED_LENGTH = 300
 _PUBLISHED_LENGTH = 2000
 _MOST_TOKENS = 80  # of each field, which keeps positions within a byte
 _MOST_LINKS = 30  # at each level
-_HEADER = struct.Struct("<H?BBIQQ10I")
+_FACTS = struct.Struct("<H?BBIQQ")
+_LENGTHS = struct.Struct("<10I")  # of the parts, which follow
+_HEADER_SIZE = _FACTS.size + _LENGTHS.size
+
+
+@dataclass(frozen=True, slots=True)
+class _Fact:
+    number: int
+
+    def __get__(self, profile: "Profile", owner: type) -> int:
+        fact: int = _FACTS.unpack_from(profile.packed)[self.number]
+        return fact
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    number: int
+
+    def __get__(self, profile: "Profile", owner: type) -> bytes:
+        lengths = _LENGTHS.unpack_from(profile.packed, _FACTS.size)
+        start = _HEADER_SIZE + sum(lengths[: self.number])
+        return profile.packed[start : start + lengths[self.number]]
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """Held as it is stored, since an object for each field would take half as much memory again."""
+
     id: int
     source: str
     published: datetime
-    language: int
-    genre: int
-    site: int
-    steps_reported: int  # by the title
-    steps_known: int
-    title: str
-    url: str
-    text: str | None  # kept only for the published method, which reads it for itself
-    words: bytes  # each term's RECORD
-    seen: bytes  # for each term, where and how it was seen
-    positions: bytes  # for each term, its first position in a field
-    stems: bytes  # for each term, its stem and a space
-    concepts: bytes  # KEYs of the first terms' neighbourhoods
-    addresses: bytes  # KEYs of the item's own address, then of its related links
-    link_words: bytes  # KEYs of the terms in those links' anchors and URLs
+    packed: bytes
+
+    _version, _has_text = _Fact(0), _Fact(1)
+    language = _Fact(2)
+    genre = _Fact(3)
+    site = _Fact(4)
+    steps_reported = _Fact(5)  # by the title
+    steps_known = _Fact(6)
+
+    _title, _url, _text = _Part(0), _Part(1), _Part(2)
+    words = _Part(3)  # each term's RECORD
+    seen = _Part(4)  # for each term, where and how it was seen
+    positions = _Part(5)  # for each term, its first position in a field
+    stems = _Part(6)  # for each term, its stem and a space
+    concepts = _Part(7)  # KEYs of the first terms' neighbourhoods
+    addresses = _Part(8)  # KEYs of the item's own address, then of its related links
+    link_words = _Part(9)  # KEYs of the terms in those links' anchors and URLs
+
+    @property
+    def title(self) -> str:
+        return self._title.decode()
+
+    @property
+    def url(self) -> str:
+        return self._url.decode()
+
+    @property
+    def text(self) -> str | None:
+        """Kept only for the published method, which reads it for itself."""
+        return self._text.decode() if self._has_text else None
+
+    def serves(self, method: Method) -> bool:
+        """False if it must be made again: for this version, or for this method."""
+        is_current = len(self.packed) >= _HEADER_SIZE and self._version == VERSION
+        return is_current and (method is not Method.PUBLISHED or bool(self._has_text))
 
 
 def lead(document: Document) -> str:
@@ -93,27 +137,29 @@ def analyse(document: Document, method: Method = Method.TUNED) -> Profile:
     terms, seen, positions = _find_terms(language, {IN_TITLE: title, IN_TEXT: text, IN_URL: url})
     links = [link for level in document.links for link in level[:_MOST_LINKS]]
     own_address = address_key(document.canonical_url or document.url)
-    return Profile(
-        document.id,
-        document.source,
-        document.published,
+    has_text = method is Method.PUBLISHED
+    texts = document.title[:_TITLE_LENGTH], document.url[:_URL_LENGTH]
+    facts = _FACTS.pack(
+        VERSION,
+        has_text,
         language,
-        genre_of(document.title[:_TITLE_LENGTH], document.text, document.url[:_URL_LENGTH]),
+        genre_of(texts[0], document.text, texts[1]),
         key_of(site_name(document.url) or document.source),
         *steps_of(title, text, language),
-        document.title[:_TITLE_LENGTH],
-        document.url[:_URL_LENGTH],
-        document.text[:_PUBLISHED_LENGTH] if method is Method.PUBLISHED else None,
-        words=b"".join([term.record for term in terms]),
-        seen=seen,
-        positions=positions,
-        stems=" ".join([term.stem for term in terms] + [""]).encode(),
-        concepts=b"".join([term.packed_concepts for term in terms[:WORDS_WITH_CONCEPTS]]),
-        addresses=_pack_keys(
-            [own_address, *sorted({address_key(link.url) for link in links} - {own_address})]
-        ),
-        link_words=_pack_keys(_link_terms(links, language)),
     )
+    parts = (
+        *(each.encode(errors="replace") for each in texts),
+        document.text[:_PUBLISHED_LENGTH].encode(errors="replace") if has_text else b"",
+        b"".join([term.record for term in terms]),
+        seen,
+        positions,
+        " ".join([term.stem for term in terms] + [""]).encode(),
+        b"".join([term.packed_concepts for term in terms[:WORDS_WITH_CONCEPTS]]),
+        _pack_keys([own_address, *sorted({address_key(link.url) for link in links} - {own_address})]),
+        _pack_keys(_link_terms(links, language)),
+    )
+    packed = b"".join((facts, _LENGTHS.pack(*map(len, parts)), *parts))
+    return Profile(document.id, document.source, document.published, packed)
 
 
 def _find_terms(language: int, by_field: dict[int, list[str]]) -> tuple[list[Term], bytes, bytes]:
@@ -152,27 +198,12 @@ def _pack_keys(keys: Sequence[int]) -> bytes:
 
 
 def pack(profile: Profile) -> bytes:
-    texts = (text.encode(errors="replace") for text in (profile.title, profile.url, profile.text or ""))
-    parts = (*texts, profile.words, profile.seen, profile.positions, profile.stems, profile.concepts)
-    parts += (profile.addresses, profile.link_words)
-    facts = (profile.text is not None, profile.language, profile.genre, profile.site)
-    steps = (profile.steps_reported, profile.steps_known)
-    return b"".join((_HEADER.pack(VERSION, *facts, *steps, *map(len, parts)), *parts))
+    return profile.packed
 
 
 def unpack(
     data: bytes, id: int, source: str, published: datetime, method: Method = Method.TUNED
 ) -> Profile | None:
-    """The packed profile, or None if it must be made again: for this version, or for this method."""
-    if len(data) < _HEADER.size or int.from_bytes(data[:2], "little") != VERSION:
-        return None
-    _, has_text, language, genre, site, reported, known, *lengths = _HEADER.unpack_from(data)
-    if method is Method.PUBLISHED and not has_text:
-        return None
-    parts, at = [], _HEADER.size
-    for length in lengths:
-        parts.append(data[at : at + length])
-        at += length
-    title, url, text = (part.decode() for part in parts[:3])
-    facts = (language, genre, site, reported, known)
-    return Profile(id, source, published, *facts, title, url, text if has_text else None, *parts[3:])
+    """The packed profile, or None if it must be made again."""
+    profile = Profile(id, sys.intern(source), published, data)
+    return profile if profile.serves(method) else None
