@@ -8,7 +8,7 @@ from aggregator.values.topics import Member
 
 # An affair can pause for this long. Only so much of a topic is compared, however long it has run.
 REACH = timedelta(days=5)
-ENTRIES_AT_ONCE = 1000
+ENTRIES_AT_ONCE = 3000
 _MOST_AROUND = 6000
 
 Between = Callable[[datetime, datetime, int], Iterable[Member]]
