@@ -7,7 +7,7 @@ doubt the item counts as new, because showing one twice is better than overwriti
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from hashlib import blake2b
@@ -134,14 +134,14 @@ def match(incoming: Sequence[Fingerprint], known: Sequence[Fingerprint]) -> dict
     is_lone = len(incoming) == len(known) == 1
     regenerated = False
     for rule in (*_RULES, _GUID_ALONE):
-        if len(matched) in (len(incoming), len(known)):
-            break
+        taken = set(matched.values())
+        if not _share_a_field(_others(incoming, matched), _others(known, taken)):
+            break  # as in most polls: the rest are plainly new, or have left the list
         if (rule.own and is_lone) or (rule.lone and not is_lone):
             continue
         trust_guids = (rule.guids is not _Guids.ALWAYS and guids_hold) or (
             rule.guids is _Guids.IF_REGENERATED and not regenerated
         )
-        taken = set(matched.values())
         found = {
             new: old
             for new, old in _pairs(incoming, known, rule)
@@ -156,6 +156,16 @@ def match(incoming: Sequence[Fingerprint], known: Sequence[Fingerprint]) -> dict
             for new, old in found.items()
         )
     return matched
+
+
+def _others(items: Sequence[Fingerprint], positions: Container[int]) -> list[Fingerprint]:
+    return [each for at, each in enumerate(items) if at not in positions]
+
+
+def _share_a_field(ours: Sequence[Fingerprint], theirs: Sequence[Fingerprint]) -> bool:
+    """Every rule needs one."""
+    fields = zip(zip(*ours, strict=True), zip(*theirs, strict=True), strict=False)
+    return any(not set(filter(None, one)).isdisjoint(other) for one, other in fields)
 
 
 def _pairs(
