@@ -33,6 +33,9 @@ class Pool(Generic[Result]):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         with self._lock:
             self._closed = True
             for child in self._children.values():

@@ -1,27 +1,26 @@
 """What a batch reads from the database."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 
-from aggregator.grouping.copies.url_rules import UrlPart, UrlRule
+from aggregator.grouping.copies.url_rules import rules_by_host
 from aggregator.grouping.documents import Document
 from aggregator.grouping.text.profiles import Profile, analyse, unpack
 from aggregator.store.engine.database import Connection
 from aggregator.store.grouping import fingerprints, scoring
-from aggregator.stories.analysis import analyse_all
+from aggregator.stories.analysis import Analysed, Analyst
 from aggregator.stories.documents import load_documents
 from aggregator.values import Method
 
 
 class StoredArchive:
-    def __init__(self, db: Connection, method: Method, cores: int, check_stop: Callable[[], None]) -> None:
-        self._db, self._method, self._cores, self._check_stop = db, method, cores, check_stop
+    def __init__(
+        self, db: Connection, method: Method, analyst: Analyst, check_stop: Callable[[], None]
+    ) -> None:
+        self._db, self._method, self._analyst, self._check_stop = db, method, analyst, check_stop
         self._scored: dict[int, scoring.Scored] = {}
         self.uncached: list[int] = []  # scored items whose profiles had to be made again
-        self.rules: dict[str, set[UrlRule]] = defaultdict(set)
-        for host, part, name in fingerprints.list_url_rules(db):
-            self.rules[host].add(UrlRule(host, UrlPart(part), name))
+        self.rules = rules_by_host(fingerprints.list_url_rules(db))
 
     def holders_of(self, keys: Iterable[int]) -> dict[int, list[int]]:
         return fingerprints.holders_of(self._db, keys)
@@ -37,10 +36,8 @@ class StoredArchive:
         self._scored |= found
         return {key: (each.published_at, each.scored_among) for key, each in found.items()}
 
-    def analyse_waiting(self, ids: Collection[int]) -> Iterator[tuple[Profile, Sequence[int]]]:
-        for analysed in analyse_all(self.documents(ids), len(ids), self._method, self.rules, self._cores):
-            self._check_stop()
-            yield analysed
+    def analyse_waiting(self, ids: Collection[int]) -> Iterator[Analysed]:
+        return self._analyst.analysed(self._db, ids, self._check_stop)
 
     def scored_profiles(self, ids: Collection[int]) -> Iterator[Profile]:
         for key in ids:

@@ -10,6 +10,7 @@ from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.grouping.scoring import count_waiting
 from aggregator.store.topics.queue import users_awaiting_topics
+from aggregator.stories.analysis import Analyst
 from aggregator.stories.documents import load_documents
 from aggregator.stories.forming import form_waiting
 
@@ -28,7 +29,7 @@ def group_items(
     settings: Settings,
     stop: Event | None = None,
     progress: Callable[[int, int], None] | None = None,
-    cores: int = 1,
+    analyst: Analyst | None = None,
 ) -> int:
     """Work, or wait for another worker, until all is grouped. Returns how many items were scored here."""
     stop = stop or Event()
@@ -49,7 +50,7 @@ def group_items(
         # The lease only saves work: two workers that score at once still cannot split a story.
         with leased(database, settings, "scoring") as granted:
             if granted:
-                done += score_next_batch(database, settings, stop, cores)
+                done += score_next_batch(database, settings, stop, analyst)
         if not granted:
             stop.wait(_SECONDS_BETWEEN_TRIES)
     return done

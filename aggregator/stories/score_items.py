@@ -26,6 +26,7 @@ from aggregator.store.grouping.members import queue_items_for_forming
 from aggregator.store.grouping.pairs import delete_pairs, save_pairs
 from aggregator.store.topics.gists import replace_gists
 from aggregator.store.topics.queue import queue_items_for_topics
+from aggregator.stories.analysis import Analyst
 from aggregator.stories.archive import StoredArchive
 from aggregator.stories.forming import PAUSE_SECONDS
 from aggregator.stories.vectors import vectors_for
@@ -71,7 +72,9 @@ class _Turn:
             yield db
 
 
-def score_next_batch(database: Database, settings: Settings, stop: Event, cores: int = 1) -> int:
+def score_next_batch(
+    database: Database, settings: Settings, stop: Event, analyst: Analyst | None = None
+) -> int:
     """Returns how many items left the queue."""
     method, model = settings.grouping.method, _own_model(settings)
     limit = _MAX_EMBEDDED_BATCH if method is Method.EMBEDDINGS else MAX_BATCH
@@ -83,7 +86,7 @@ def score_next_batch(database: Database, settings: Settings, stop: Event, cores:
             turn = _Turn(database, stop, scoring.batches_scored(db), earlier(newest, _PROFILES_KEPT))
             in_one_window = sum(queue[0].published_at - each.published_at <= WINDOW for each in queue)
             offered = queue[: min(max(in_one_window, _USUAL_BATCH), limit)]
-            archive = StoredArchive(db, method, cores, turn.check_stop)
+            archive = StoredArchive(db, method, analyst or Analyst(method), turn.check_stop)
             batch = take_batch(archive, {each.id: each.published_at for each in offered})
         if len(batch.taken) < len(queue):
             turn.keep_until = queue[len(batch.taken)].published_at + WINDOW

@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Annotated
 
 import typer
@@ -14,6 +14,7 @@ from aggregator.clock import utc_now
 from aggregator.cores import usable_cores
 from aggregator.newsletters.collecting import collect_letters
 from aggregator.polling.poll import PollSummary, poll_feeds
+from aggregator.stories.analysis import Analyst
 from aggregator.stories.group import group_items
 
 app = new_app()
@@ -27,16 +28,23 @@ def poll(
 ) -> None:
     """Fetch the feeds that are due, and group their new items into stories."""
     settings, database = invocation(context).settings, invocation(context).database
-    with _stop_on_sigterm() as stop:
+    analyst = Analyst(settings.grouping.method, usable_cores())
+    with _stop_on_sigterm() as stop, closing(analyst):
         with progress("Polling") as report:
-            summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=report)
+
+            def after_batch(done: int, total: int) -> None:
+                report(done, total)
+                if not no_group:
+                    analyst.get_ahead(database)
+
+            summary = poll_feeds(database, settings, everything=everything, stop=stop, progress=after_batch)
         say(_describe(summary))
         mail = collect_letters(database, settings, utc_now(), stop, everything=everything)
         if mail.mailboxes:
             say(f"Checked the mail: {_count(mail.added, 'new letter')}. {mail.problem}".rstrip())
         if not no_group:
             with progress("Grouping") as report:
-                group_items(database, settings, stop, report, usable_cores())
+                group_items(database, settings, stop, report, analyst)
         if stop.is_set():
             say("Stopped. The next poll will do the rest.")
 

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
@@ -10,6 +11,7 @@ from aggregator.clock import utc_now
 from aggregator.cores import usable_cores
 from aggregator.store.accounts.users import save_preferences
 from aggregator.store.grouping.scoring import queue_all_for_scoring
+from aggregator.stories.analysis import Analyst
 from aggregator.stories.group import group_items
 from aggregator.values import Strictness
 
@@ -30,6 +32,7 @@ def regroup(
         if reader and strictness:
             save_preferences(db, reader.id, replace(reader.preferences, strictness=strictness))
         queue_all_for_scoring(db, None if days is None else utc_now() - timedelta(days=days))
-    with progress("Grouping") as report:
-        scored = group_items(call.database, call.settings, progress=report, cores=usable_cores())
+    analyst = Analyst(call.settings.grouping.method, usable_cores())
+    with closing(analyst), progress("Grouping") as report:
+        scored = group_items(call.database, call.settings, progress=report, analyst=analyst)
     say(f"Grouped {scored} {'item' if scored == 1 else 'items'} again.")

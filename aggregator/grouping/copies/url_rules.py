@@ -41,6 +41,14 @@ class UrlRule:
 RulesByHost = Mapping[str, Iterable[UrlRule]]
 
 
+def rules_by_host(stored: Iterable[tuple[str, str, str]]) -> RulesByHost:
+    """From each rule's host, part and name."""
+    rules = defaultdict(set)
+    for host, part, name in stored:
+        rules[host].add(UrlRule(host, UrlPart(part), name))
+    return rules
+
+
 def rewrite(address: str, rules: RulesByHost) -> str:
     """A canonical address without the parts that its site's rules leave out."""
     return _apply_all(rules.get(site_part(address), ()), address)

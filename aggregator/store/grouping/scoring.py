@@ -71,6 +71,11 @@ def waiting_since(db: Connection) -> datetime | None:
     return since
 
 
+def waiting_after(db: Connection, item_id: int, limit: int) -> list[int]:
+    later = select(items.c.id).where(~items.c.scored, items.c.id > item_id)
+    return list(db.scalars(later.order_by(items.c.id).limit(limit)))
+
+
 def newest_waiting(db: Connection, limit: int) -> list[Waiting]:
     waiting = select(items.c.id, items.c.published_at, items.c.revision).where(~items.c.scored)
     # The sum makes the planner sort the few that wait, not walk every item by date.
