@@ -18,6 +18,6 @@ USER 1000:1000
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/healthz', timeout=10)"]
+    CMD ["python", "-c", "import os, urllib.request as r; port = os.environ.get('AGGREGATOR_SERVER_PORT', 8080); r.build_opener(r.ProxyHandler({})).open(f'http://127.0.0.1:{port}/healthz', timeout=10)"]
 ENTRYPOINT ["aggregator"]
 CMD ["serve"]
