@@ -1,8 +1,14 @@
+from threading import Event
+
 import pytest
 from sqlalchemy import update
 
 from aggregator.store.tables.feeds import feeds
+from aggregator.stories.forming import form_waiting
+from aggregator.stories.group import group_items
+from aggregator.stories.score_items import score_next_batch
 from tests.support.factory import NOON
+from tests.support.reading import document
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -24,3 +30,17 @@ def test_a_list_counts_the_new_feeds_as_they_are_fetched(site, make, database, o
 
     fail_poll(third)
     expect(page.locator("#grouping")).to_contain_text("Items to go: 1")
+
+
+def test_grouping_is_under_way_until_the_stories_are_in_topics(site, make, database, settings):
+    def to_go():
+        return document(site.client().get("/briefing")).xpath("//*[@id='grouping']//b/text()")
+
+    for _ in range(2):
+        make.item(make.feed(site.user))
+    score_next_batch(database, settings, Event())
+    form_waiting(database)
+    assert to_go() == ["2"]
+
+    group_items(database, settings)
+    assert to_go() == []

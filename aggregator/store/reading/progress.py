@@ -4,11 +4,12 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, exists, func, select
 
-from aggregator.store.tables.entries import entries
+from aggregator.store.tables.entries import AWAITS_TOPIC, entries
 from aggregator.store.tables.feeds import feeds
 from aggregator.store.tables.subscriptions import subscriptions
 
 _UNPLACED = select(func.count()).where(entries.c.user_id == bindparam("user"), ~entries.c.linked)
+_AWAITING_TOPICS = select(func.count()).where(entries.c.user_id == bindparam("user"), AWAITS_TOPIC)
 _UNFETCHED = (
     select(func.count())
     .select_from(subscriptions.join(feeds))
@@ -30,3 +31,8 @@ def count_unfetched(db: Connection, user_id: int, now: datetime) -> int:
 
 def count_unplaced(db: Connection, user_id: int) -> int:
     return db.scalar(_UNPLACED, {"user": user_id}) or 0
+
+
+def count_ungrouped(db: Connection, user_id: int) -> int:
+    """Entries that wait for their story, or after that for their topic."""
+    return count_unplaced(db, user_id) + (db.scalar(_AWAITING_TOPICS, {"user": user_id}) or 0)

@@ -9,7 +9,7 @@ from fastapi import Depends, Form, Query
 from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
-from aggregator.store.reading.progress import count_unfetched, count_unplaced
+from aggregator.store.reading.progress import count_unfetched, count_ungrouped
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
 from aggregator.web.paths import local_path
@@ -96,7 +96,7 @@ class Backlog(NamedTuple):
 
 
 def count_backlog(db: Connection, user: User) -> Backlog:
-    ungrouped = count_unplaced(db, user.id) if user.preferences.grouping else 0
+    ungrouped = count_ungrouped(db, user.id) if user.preferences.grouping else 0
     return Backlog(count_unfetched(db, user.id, utc_now()), ungrouped)
 
 
