@@ -10,7 +10,7 @@ from aggregator.evaluation.replay import polls, replay
 from aggregator.grouping.batch import score_batch
 from aggregator.grouping.explanation import explain
 from aggregator.grouping.linkage import BORDERLINE, form_stories
-from aggregator.grouping.scoring import candidates, context, signals, window
+from aggregator.grouping.scoring import candidates, context, grams, signals, weighing, words
 from aggregator.grouping.text.languages import ENGLISH
 from aggregator.grouping.text.profiles import analyse, pack, unpack
 from aggregator.grouping.text.terms import term_of
@@ -26,10 +26,11 @@ def test_reports_of_one_event_are_grouped_and_other_news_of_the_town_is_not():
 def test_a_window_scored_in_parts_gives_what_it_does_whole(monkeypatch, new):
     profiles = list(map(analyse, day()))
     whole = score_batch(profiles[new], profiles)
-    for module in (candidates, context, window):
+    for module in (candidates, context, weighing, words):
         monkeypatch.setattr(module, "_ROWS_AT_ONCE", 2)
     for module in (context, signals):
         monkeypatch.setattr(module, "_PAIRS_AT_ONCE", 1)
+    monkeypatch.setattr(grams, "_ENTRIES_AT_ONCE", 200)
 
     in_parts = score_batch(profiles[new], profiles)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ Bools = NDArray[np.bool_]
 Signals = dict[str, NDArray[Any]]  # by name, a value for each pair
 
 _PAIRS_AT_ONCE = 2048
+_ENTRIES_AT_ONCE, _SHORTEST_ROW = 200_000, 25
 
 
 def records(packed: Sequence[bytes], dtype: np.dtype[Any]) -> tuple[Ints, NDArray[Any]]:
@@ -31,6 +33,14 @@ def concatenated(parts: Sequence[Signals]) -> Signals:
 def spans(starts: Ints, counts: Ints) -> Ints:
     """The ranges of `counts` numbers from `starts`, end to end."""
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+
+
+def cells_of(first: Ints, second: Ints) -> Ints:
+    """A number for each pair."""
+    cells = first.astype(np.int64)
+    cells <<= 32
+    cells |= second
+    return cells
 
 
 def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
@@ -101,7 +111,8 @@ def row_products(matrix: csr_array, first: Ints, second: Ints) -> Floats:
         sums: Floats = matrix[first[at]].multiply(matrix[second[at]].conj(copy=False)).sum(axis=1).real
         return sums
 
-    return np.concatenate(side_by_side(products, slices(len(first))))
+    row_length = max(matrix.nnz // len(matrix.indptr), _SHORTEST_ROW)
+    return np.concatenate(side_by_side(products, slices(len(first), 1 + _ENTRIES_AT_ONCE // row_length)))
 
 
 def dense_products(vectors: Floats, first: Ints, second: Ints) -> Floats:
@@ -123,21 +134,22 @@ class Matches:
         return np.bincount(self.pair, values, self.count).astype(np.float64)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Bags:
     """Entries in order of row, then key."""
 
     size: int
     keys: Ints  # by column
     counts: Ints  # by column: the rows that have it
-    rows: Ints
     columns: Ints
-    kept: Ints  # each entry's place among the records that it was made from
     starts: Ints  # by row
 
     @classmethod
-    def of(cls, size: int, rows: Ints, keys: Ints) -> Self:
-        """`rows` must not fall. A key that is repeated in a row keeps its first record."""
+    def of(cls, size: int, rows: Ints, keys: Ints) -> tuple[Self, Ints]:
+        """With each entry's place among the records: the first, for a key that a row repeats.
+
+        `rows` must not fall.
+        """
         keys, order = sorted_with_order(keys)
         rows = rows[order]
         repeats = run_lengths(keys, rows)
@@ -145,16 +157,22 @@ class Bags:
         counts = run_lengths(keys[first])
         bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
         by_row = csc_array((order[first], rows[first], bounds), shape=(size, len(counts))).tocsr()
-        rows = np.repeat(np.arange(size, dtype=np.int32), np.diff(by_row.indptr))
-        return cls(size, keys[first[bounds[:-1]]], counts, rows, by_row.indices, by_row.data, by_row.indptr)
+        return cls(size, keys[first[bounds[:-1]]], counts, by_row.indices, by_row.indptr), by_row.data
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.repeat(np.arange(self.size), np.diff(self.starts))
 
     def entries_of(self, rows: Ints) -> Ints:
         return spans(self.starts[rows], self.starts[rows + 1] - self.starts[rows])
 
-    def where(self, entries: Ints) -> Self:
+    def where(self, entries: Ints | slice) -> Self:
         """With only these entries. Rows and columns keep their numbers."""
-        rows, starts = self.rows[entries], np.searchsorted(entries, self.starts).astype(np.int32)
-        return replace(self, rows=rows, columns=self.columns[entries], kept=self.kept[entries], starts=starts)
+        if isinstance(entries, slice):
+            starts = np.clip(self.starts, entries.start, entries.stop) - entries.start
+        else:
+            starts = np.searchsorted(entries, self.starts)
+        return replace(self, columns=self.columns[entries], starts=starts.astype(np.int32))
 
     def matrix(self, values: NDArray[Any]) -> csr_array:
         return csr_array((values, self.columns, self.starts), shape=(self.size, max(len(self.keys), 1)))
@@ -171,7 +189,7 @@ class Bags:
         return row_products(self.matrix(self.unit(weights)), first, second)
 
     def matches(self, first: Ints, second: Ints) -> Matches:
-        numbered = self.matrix(np.arange(1, len(self.rows) + 1, dtype=np.int64))
+        numbered = self.matrix(np.arange(1, len(self.columns) + 1, dtype=np.int64))
         found = []
         for part in slices(len(first)):
             left, right = numbered[first[part]], numbered[second[part]]
@@ -182,14 +200,12 @@ class Bags:
             found.append((pair, (sums >> 32).astype(np.int32) - 1, sums.astype(np.int32) - 1))
         return Matches(len(first), *map(np.concatenate, zip(*found, strict=True)))
 
-    def in_group(self, groups: Ints, among: Bools | None = None) -> Floats:
+    def in_group(self, groups: Ints) -> Ints:
         """For each entry, how many items of its own item's group have the key."""
         # Turning a matrix sorts its entries by column in one pass, and keeps the rows' order.
         by_group = np.argsort(groups, kind="stable")
-        turned = self.matrix(np.arange(len(self.rows), dtype=np.int32))[by_group].tocsc()
-        entries = turned.data
-        lengths = run_lengths(self.columns[entries], groups[by_group][turned.indices])
-        found = np.empty(len(entries), np.float32)
-        sums = lengths if among is None else np.add.reduceat(among[entries], np.cumsum(lengths) - lengths)
-        found[entries] = np.repeat(sums, lengths)
+        turned = self.matrix(np.arange(len(self.columns), dtype=np.int32))[by_group].tocsc()
+        lengths = run_lengths(self.columns[turned.data], groups[by_group][turned.indices])
+        found = np.empty(len(self.columns), np.int32)
+        found[turned.data] = np.repeat(lengths, lengths)
         return found

@@ -40,8 +40,8 @@ def go_opposite_ways(wording: Wording) -> Bools:
 
 def have_a_new_verb(wording: Wording, among: Bools) -> Bools:
     """The later title adds little to the earlier item but a verb: no list of steps has "refloated"."""
-    window = wording.window
-    is_word = window.in_title & ~window.is_number
+    window, terms = wording.window, wording.terms
+    is_word = terms.in_title & ~terms.is_number
     new, own = wording.missing(is_word)[1], wording.own(is_word)[1]
     found: Bools = among & (new > 0) & (new <= _MOST_NEW_WORDS) & (own - new >= _LEAST_KNOWN_WORDS)
     found &= (window.languages[wording.ends] == ENGLISH).all(axis=0)

@@ -18,18 +18,18 @@ _RESPELLED = 0.75  # "Zelenskyy" to "Selenskyj"
 
 def differ_in_a_name(wording: Wording) -> Bools:
     """Whether the titles are alike but for a name in each, which the other item never mentions."""
-    window, shared = wording.window, wording.shared
-    is_word = window.in_title & ~window.is_number
+    window, terms, shared = wording.window, wording.terms, wording.shared
+    is_word = terms.in_title & ~terms.is_number
     # A word that English lacks is a name even in lower case. Other languages coin compounds freely.
-    is_coined = (window.general_rarity == 1) & (window.languages[window.words.rows] == ENGLISH)
-    is_name = is_word & ((window.nameness > 0.5) | is_coined) & (window.fresh > 0.5)
-    names, words = wording.missing(is_name), wording.missing(is_word & (window.fresh > 0.5))
+    is_coined = (terms.general_rarity == 1) & (window.languages[terms.bags.rows] == ENGLISH)
+    is_name = is_word & ((terms.nameness > 0.5) | is_coined) & (terms.fresh > 0.5)
+    names, words = wording.missing(is_name), wording.missing(is_word & (terms.fresh > 0.5))
     pattern = wording.common(is_word)
     found: Bools = (names > 0).all(axis=0) & (pattern >= np.maximum(words.max(axis=0), 2))
     found &= (words - names <= 1).all(axis=0) & (names <= _MOST_IN_A_SLOT).all(axis=0)
 
-    rarity: Floats = window.general_rarity * is_name
-    rarest = largest(window.words.rows, rarity, window.size)[wording.ends]
+    rarity: Floats = terms.general_rarity * is_name
+    rarest = largest(terms.bags.rows, rarity, window.size)[wording.ends]
     rarest_shared = largest(shared.pair, np.maximum(rarity[shared.first], rarity[shared.second]), len(found))
     differ_in_subject = rarest.min(axis=0) > rarest_shared
     for at in np.flatnonzero(found):
@@ -41,8 +41,8 @@ def differ_in_a_name(wording: Wording) -> Bools:
 
 def differ_in_a_thing(wording: Wording) -> Bools:
     """The same for ordinary English nouns, such as "gold" and "silver". All else must match word for word."""
-    window = wording.window
-    is_word = window.in_title & ~window.is_number
+    window, terms = wording.window, wording.terms
+    is_word = terms.in_title & ~terms.is_number
     missing = wording.missing(is_word)
     found: Bools = wording.common(is_word) >= _LEAST_AROUND_THINGS
     found &= ((missing > 0) & (missing <= _MOST_THINGS)).all(axis=0)

@@ -1,17 +1,16 @@
 """The first look at a pair: how alike two texts are, before anything else is weighed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from aggregator.cores import side_by_side
 from aggregator.grouping.evidence import Clue
-from aggregator.grouping.scoring.bags import Bools, Floats, Ints, dense_products, row_products, slices
-from aggregator.grouping.scoring.candidates import Index, cells_of, distinct, near_in_meaning
+from aggregator.grouping.scoring.bags import Bools, Floats, Ints, dense_products, row_products
+from aggregator.grouping.scoring.candidates import Index, distinct, near_in_meaning
+from aggregator.grouping.scoring.grams import gram_cosines
+from aggregator.grouping.scoring.weighing import Terms, weighed
 from aggregator.grouping.scoring.window import Window
 
 FAINT = 0.08  # a likeness below this is no relation at all
@@ -63,80 +62,54 @@ class Likeness:
         """Whether a pair is worth scoring, and not only context for others."""
         return (self.total() >= _PROMISING) | (self.measures.get(Clue.MEANING, 0) >= _LEAST_MEANING)
 
-    def where(self, kept: Ints | slice) -> Self:
+    def where(self, kept: Ints | Bools | slice) -> Self:
         measures = {clue: values[kept] for clue, values in self.measures.items()}
         return type(self)(self.first[kept], self.second[kept], measures)
 
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(
-            np.concatenate([part.first for part in parts]),
-            np.concatenate([part.second for part in parts]),
-            {clue: np.concatenate([part.measures[clue] for part in parts]) for clue in parts[0].measures},
-        )
-
-
-class _Texts:
-    """The window's largest arrays. Each is made when first needed, and all go when the survey ends."""
-
-    def __init__(self, window: Window) -> None:
-        self._window = window
-
-    def search(self, rows: Ints) -> tuple[Ints, Ints]:
-        window = self._window
-        found = [self._index.near(rows, _LEAST_PRODUCT)]
-        if len(rows) == window.size:
-            del self._index  # no row is left to search for
-        if window.meanings is not None:
-            found.append(near_in_meaning(window.meanings, window.hours, rows, _LEAST_MEANING))
-        return distinct(*found)
-
-    def related(self, first: Ints, second: Ints) -> list[Likeness]:
-        """Those of the pairs that are, in parts."""
-        (grams, words), meanings = self._vectors, self._window.meanings
-
-        def measure(at: slice) -> Likeness:
-            ends = first[at], second[at]
-            measures = {Clue.WORDS: row_products(words, *ends) / 2, Clue.SPELLING: row_products(grams, *ends)}
-            if meanings is not None:
-                measures[Clue.MEANING] = dense_products(meanings, *ends)
-            likeness = Likeness(*ends, measures)
-            is_related = (likeness.total() > FAINT) | (measures.get(Clue.MEANING, 0) >= _LEAST_MEANING)
-            return likeness.where(np.flatnonzero(is_related))
-
-        return side_by_side(measure, slices(len(first)))
-
-    @cached_property
-    def _index(self) -> Index:
-        return Index(self._window.words, self._window.weights, self._window.hours)
-
-    @cached_property
-    def _vectors(self) -> tuple[csr_array, csr_array]:
-        return self._window.grams(), self._window.word_vectors()
+    def ends(self) -> Ints:
+        return np.array((self.first, self.second))
 
 
 def survey(window: Window, new: Ints) -> tuple[Likeness, Ints]:
-    """The pairs around the new rows, and the positions among them of those to score.
+    """The pairs around the new rows, in order, and the positions among them of those to score.
 
     Those are the pairs of a new row, and the pairs between earlier rows that a new one has come close to.
     The rest complete the neighbourhoods of the rows in them.
     """
-    texts = _Texts(window)
-    found = texts.search(new)
-    parts = texts.related(*found)
-    if len(new) == window.size:
-        del texts, found
-        near = Likeness.joined(parts)
-        return near, np.flatnonzero(near.is_promising())
-    near = Likeness.joined(parts)
-    neighbours = np.setdiff1d(np.append(near.first, near.second), new)
-    is_close = (near.total() >= _STIRRING) & (
-        window.hours[near.second] - window.hours[near.first] <= _STIRRING_HOURS
-    )
-    stirred = np.append(near.first[is_close], near.second[is_close])
-    first, second = texts.search(neighbours)
-    unmeasured = ~np.isin(cells_of(first, second), cells_of(*found), assume_unique=True)
-    around = Likeness.joined([near, *texts.related(first[unmeasured], second[unmeasured])])
-    has_new = np.isin(around.first, new) | np.isin(around.second, new)
-    is_due = has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred)
-    return around, np.flatnonzero(is_due & around.is_promising())
+    around = _related(window, *distinct(_search(window, new)))
+    is_due = around.is_promising()
+    if len(new) < window.size:
+        has_new = np.isin(around.first, new) | np.isin(around.second, new)
+        near = around.where(has_new)
+        hours = window.hours[near.second] - window.hours[near.first]
+        stirred = near.ends()[:, (near.total() >= _STIRRING) & (hours <= _STIRRING_HOURS)]
+        is_due &= has_new | np.isin(around.first, stirred) & np.isin(around.second, stirred)
+    return around, np.flatnonzero(is_due).astype(np.int32)
+
+
+def _search(window: Window, new: Ints) -> list[Ints]:
+    """The candidates of the new rows, and theirs in turn."""
+    index = Index(weighed(window, lambda terms: terms.weights), window.hours)
+
+    def near(rows: Ints) -> list[Ints]:
+        found = index.near(rows, _LEAST_PRODUCT)
+        if window.meanings is not None:
+            found += near_in_meaning(window.meanings, window.hours, rows, _LEAST_MEANING)
+        return found
+
+    found = near(new)
+    if len(new) < window.size:
+        found += near(np.setdiff1d(distinct(found.copy()), new))
+    return found
+
+
+def _related(window: Window, first: Ints, second: Ints) -> Likeness:
+    """Those of the pairs that are."""
+    measures = {
+        Clue.WORDS: row_products(weighed(window, Terms.both_weights, np.complex64), first, second) / 2,
+        Clue.SPELLING: gram_cosines(window, first, second),
+    }
+    if window.meanings is not None:
+        measures[Clue.MEANING] = dense_products(window.meanings, first, second)
+    pairs = Likeness(first, second, measures)
+    return pairs.where((pairs.total() > FAINT) | (measures.get(Clue.MEANING, 0) >= _LEAST_MEANING))

@@ -40,9 +40,9 @@ def _read(title: str, text: str, url: str) -> tuple[Fields, bytes]:
 def published_pairs(profiles: Sequence[Profile], new: Ints) -> Iterator[Pair]:
     read = [_read(profile.title, profile.text or "", profile.url) for profile in profiles]
     rows, entries = records([vector for _, vector in read], _ENTRY)
-    bags = Bags.of(len(profiles), rows, entries["key"])
+    bags, kept = Bags.of(len(profiles), rows, entries["key"])
     hours = np.array([profile.published.timestamp() for profile in profiles]) / 3600
-    index = Index(bags, entries["weight"][bags.kept], hours)
+    index = Index(bags.matrix(entries["weight"][kept]), hours)
     for ends in zip(*distinct(index.near(new, _LEAST_WITHOUT_ENCLOSURE, _MOST_COMPARED)), strict=True):
         a, b = sorted(ends, key=lambda row: profiles[row].id)
         evidence = _compare(read[a][0], read[b][0], profiles[a].language)

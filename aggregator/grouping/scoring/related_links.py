@@ -30,17 +30,16 @@ class RelatedLinks:
 def compare_links(window: Window, first: Ints, second: Ints) -> RelatedLinks:
     # An outlet puts the same links beside many of its items: its shop, its sponsor, its other coverage.
     independent = ~window.same_outlet(first, second)
-    words, weights = window.link_words
+    words, weights, _ = window.link_words
     has_links = words.row_totals(weights) > 0
     comparable = has_links[first] & has_links[second] & independent
     similarity = np.zeros(len(first))
     if comparable.any():
         similarity[comparable] = words.cosines(weights, first[comparable], second[comparable])
 
-    addresses, weights = window.addresses
+    addresses, weights, is_own = window.addresses
     shared = addresses.matches(first, second)
     # One item may link to the other. Whether two items at one address are one is for `copies` to say.
-    is_own = addresses.kept == addresses.starts[addresses.rows]
     worth = np.minimum(weights[shared.first], weights[shared.second])
     worth *= independent[shared.pair] & ~(is_own[shared.first] & is_own[shared.second])
     return RelatedLinks(comparable, similarity, addresses, shared, worth)

@@ -12,6 +12,7 @@ from aggregator.grouping.scoring.context import Context
 from aggregator.grouping.scoring.doubts import doubt_signals
 from aggregator.grouping.scoring.likeness import Likeness
 from aggregator.grouping.scoring.related_links import RelatedLinks, compare_links
+from aggregator.grouping.scoring.weighing import Terms
 from aggregator.grouping.scoring.window import Window
 from aggregator.grouping.scoring.wording import Wording, word_signals
 from aggregator.grouping.text.genres import Genre
@@ -98,17 +99,15 @@ class Measured:
 def measure(window: Window, around: Likeness, chosen: Ints) -> Iterator[Measured]:
     """The chosen pairs, in parts that bound the memory. The others serve as their context."""
     context = Context(window, around, chosen)
-    of_context, particularity, pairs = context.signals(), context.particularity(), around.where(chosen)
-    del context, around
+    particularity = context.particularity()
     for at in slices(len(chosen), _PAIRS_AT_ONCE):
-        own_context = {name: values[at] for name, values in of_context.items()}
-        yield _measure_part(window, pairs.where(at), own_context, particularity)
+        yield _measure_part(window, around.where(chosen[at]), context.signals(at), particularity)
 
 
 def _measure_part(window: Window, pairs: Likeness, of_context: Signals, particularity: Floats) -> Measured:
     first, second = pairs.first, pairs.second
     entries = window.words.entries_of(np.unique(np.append(first, second)))
-    wording = Wording(window.narrowed(entries), first, second)
+    wording = Wording(window, Terms(window, entries), first, second)
     links = compare_links(window, first, second)
     either = window.genres[first] | window.genres[second]
     signals: Signals = {

@@ -84,13 +84,13 @@ def _evidence(
     measured: Measured, shown: Ints, network: Network, table: Floats, withheld: Floats
 ) -> Iterator[Evidence]:
     wording, links, values = measured.wording, measured.links, _values(measured)
-    window, shared = wording.window, wording.shared
-    products = window.weights[shared.first] * window.weights[shared.second]
-    is_name = window.nameness[shared.first] > 0.6
+    terms, shared = wording.terms, wording.shared
+    products = terms.weights[shared.first] * terms.weights[shared.second]
+    is_name = terms.nameness[shared.first] > 0.6
     keys = zip(
-        _heaviest(window.words, shared, products * ~is_name, shown),
-        _heaviest(window.words, shared, products * is_name, shown),
-        _heaviest(window.concepts[0], *wording.enclosures, shown),
+        _heaviest(terms.bags, shared, products * ~is_name, shown),
+        _heaviest(terms.bags, shared, products * is_name, shown),
+        _heaviest(terms.concepts[0], *wording.enclosures, shown),
         _heaviest(links.addresses, links.shared, links.worth, shown),
         strict=True,
     )
@@ -108,8 +108,8 @@ def _evidence(
 
 def _link_part(measured: Measured, values: dict[Clue, Floats]) -> Floats:
     """The mean LinkSim of the items' own addresses and of their related links, where both have them."""
-    window = measured.wording.window
-    are_worded = measured.wording.own(window.fresh_in_url * window.fresh).min(axis=0) > 0
+    terms = measured.wording.terms
+    are_worded = measured.wording.own(terms.fresh_in_url * terms.fresh).min(axis=0) > 0
     levels = are_worded.astype(float) + measured.links.both_have_links
     return np.where(levels > 0, ratio(values[Clue.URLS] + values[Clue.RELATED_LINKS], levels), nan)
 
