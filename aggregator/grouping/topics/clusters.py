@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from aggregator.cores import side_by_side
-from aggregator.grouping.scoring.bags import Bools, Floats, Ints, ranks, slices, spans
+from aggregator.grouping.scoring.bags import Bools, Floats, Ints, cells_of, ranks, slices, spans
+from aggregator.grouping.scoring.candidates import distinct
 from aggregator.grouping.topics.steps import REACH
 from aggregator.grouping.topics.vectors import Vectors
 
@@ -51,9 +52,8 @@ class Clusters:
 
     def candidates(self, chosen: Ints) -> tuple[Ints, Ints]:
         """Pairs of a chosen cluster and one of its nearest, each once and the smaller first."""
-        first, second = np.hstack(side_by_side(self._nearest, self.in_parts(chosen)))
-        cells = np.unique(np.maximum(first, second) << 32 | np.minimum(first, second))
-        return self.smaller_first(cells >> 32, cells & 0xFFFFFFFF)
+        lower, higher = distinct(side_by_side(self._nearest, self.in_parts(chosen)))
+        return self.smaller_first(higher, lower)
 
     def _nearest(self, chosen: Ints) -> Ints:
         near = self.echoes(chosen) @ self._membership
@@ -65,7 +65,7 @@ class Clusters:
         close = (first != second) & (self._pauses(first, second) <= _LONGEST_PAUSE)
         first, second, cosines = first[close], second[close], cosines[close]
         best = ranks(first, cosines) < _CANDIDATES + 2 * np.sqrt(self.sizes[first] - 1)
-        return np.array([first[best], second[best]], np.int64)
+        return cells_of(np.minimum(first, second)[best], np.maximum(first, second)[best])
 
     def _pauses(self, first: Ints, second: Ints) -> Floats:
         hours, starts = self.vectors.hours[self.items.indices], self.items.indptr[:-1]

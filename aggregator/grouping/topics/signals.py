@@ -117,9 +117,9 @@ class _Pairs:
         whole_lengths = _lengths(echoes)
         echoes.data *= clusters.labels[items] != self.involved[rows]
         without, lengths = row_products(echoes, ours, theirs), _lengths(echoes)
-        nearest = np.sqrt(_row_maxima(echoes.data, echoes.indptr))
+        nearest = np.sqrt(largest(rows, echoes.data, len(counts)))
         elsewhere = echoes.data * (1 - self.sources[rows, self.vectors.sources[items]]).astype(np.float32)
-        nearest_elsewhere = np.sqrt(_row_maxima(elsewhere, echoes.indptr))
+        nearest_elsewhere = np.sqrt(largest(rows, elsewhere, len(counts)))
         return {
             "company": (within + without) / whole_lengths[ours] / whole_lengths[theirs],
             "other_company": without / lengths[ours] / lengths[theirs],
@@ -172,12 +172,6 @@ class _Pairs:
             },
             **{name: self.clusters.mean(each)[self.involved] for name, each in of_items.items()},
         }
-
-
-def _row_maxima(values: Floats, starts: Ints) -> Floats:
-    maxima: Floats = np.maximum.reduceat(np.append(values, np.float32(0)), starts[:-1])
-    maxima[np.diff(starts) == 0] = 0
-    return maxima
 
 
 def _lengths(echoes: csr_array) -> Floats:
