@@ -13,8 +13,8 @@ from aggregator.store.items.entries import assign_stories
 from aggregator.stories.plans import Plan, is_current, plan_around
 from aggregator.topics.membership import follow_stories
 
-ENTRIES_AT_ONCE = 500
-_LEAST_COST_OF_A_USER = 20  # in entries
+ENTRIES_AT_ONCE = 2000
+_LEAST_COST_OF_A_USER = 80  # in entries
 PAUSE_SECONDS = 0.01  # between steps, so that a reader who marks something gets a turn to write
 
 
