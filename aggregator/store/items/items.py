@@ -1,10 +1,10 @@
 """Items, which are stored once however many users follow their feed."""
 
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from isal import isal_zlib
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
@@ -146,12 +146,9 @@ def _summary(text: str) -> str:
 
 def _pack(item: FeedItem) -> bytes:
     data = _BODY.dump_json((item.content, item.text, [(link.url, link.anchor) for link in item.links]))
-    # Setting up zlib's usual tables takes as long as compressing a short item.
-    bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
-    packer = zlib.compressobj(3, wbits=bits, memLevel=bits - 7)
-    return packer.compress(data) + packer.flush()
+    return isal_zlib.compress(data)  # zlib's format, in a quarter of its time
 
 
 def _unpack(packed: bytes) -> Body:
-    content, text, links = _BODY.validate_json(zlib.decompress(packed))
+    content, text, links = _BODY.validate_json(isal_zlib.decompress(packed))
     return Body(content, text, tuple(Link(url, anchor) for url, anchor in links))
