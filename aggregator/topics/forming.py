@@ -41,12 +41,20 @@ class _Step(NamedTuple):
 
 def form_topics(database: Database, user_ids: list[int], load: Loader, stop: Event) -> None:
     """One step for each user, so that a long backlog does not keep new items from their stories."""
+    has_worked = False
     for user_id in random.sample(user_ids, len(user_ids)):  # so that two workers seldom take the same one
         with database.read() as db:
             step = None if stop.is_set() else _plan(db, user_id, load)
         if step:
             with database.write(None if step.gists else of_users(user_id)) as db:  # gists are everyone's
                 _apply(db, user_id, step)
+            has_worked = True
+    if has_worked:
+        _drop_old_gists(database)
+
+
+def _drop_old_gists(database: Database) -> None:
+    """Only once nobody waits: a backlog's next step may need them."""
     with database.read() as db:
         newest = None if queue.users_awaiting_topics(db) else newest_item_time(db)
     if newest:
