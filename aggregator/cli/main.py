@@ -16,6 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 from aggregator import __version__
 from aggregator.cli.invocation import Invocation
 from aggregator.errors import AggregatorError
+from aggregator.processes.memory import share_one_heap
 from aggregator.processes.starting import collect_garbage_rarely
 
 # Each is a module in `commands` with a Typer called `app`, imported only when its command is run.
@@ -95,6 +96,7 @@ def main() -> None:
     # Our matrices are small: a pool of threads for each would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
+    share_one_heap()
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have every script

@@ -17,6 +17,7 @@ from traceback import format_exc
 from aggregator.errors import AggregatorError
 from aggregator.processes.jobs import Job
 from aggregator.processes.limits import lower_priority
+from aggregator.processes.memory import share_one_heap
 from aggregator.processes.starting import collect_garbage_rarely, start_module, take_pipes
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
@@ -62,6 +63,7 @@ def _follow_parent(stop: threading.Event, pipe: int) -> None:
 def _serve() -> None:
     lower_priority()
     collect_garbage_rarely()
+    share_one_heap()
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())

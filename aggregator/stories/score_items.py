@@ -15,8 +15,9 @@ from threading import Event
 from aggregator.grouping.documents import WINDOW
 from aggregator.grouping.intake import Batch, earlier, take_batch
 from aggregator.grouping.scoring.model import Model, load_model
-from aggregator.grouping.text.profiles import Profile, pack
+from aggregator.grouping.text.profiles import Profile
 from aggregator.grouping.topics.gists import gist_of
+from aggregator.processes.memory import give_back_memory
 from aggregator.settings import Settings
 from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
@@ -88,6 +89,7 @@ def score_next_batch(
             offered = queue[: min(max(in_one_window, _USUAL_BATCH), limit)]
             archive = StoredArchive(db, method, analyst or Analyst(method), turn.check_stop)
             batch = take_batch(archive, {each.id: each.published_at for each in offered})
+        revisions = {each.id: each.revision for each in offered}
         if len(batch.taken) < len(queue):
             turn.keep_until = queue[len(batch.taken)].published_at + WINDOW
         vectors = None
@@ -95,10 +97,13 @@ def score_next_batch(
             vectors = vectors_for(database, settings, window := batch.window(), set(batch.taken), stop)
             if len(vectors) < len(window):  # stopped, or an item was deleted meanwhile
                 return 0
-        turn.check_stop()
-        pairs = batch.pairs(method, vectors, model)
         _save_indexes(turn, batch, archive.uncached)
-        return _finish(turn, batch, pairs, {each.id: each.revision for each in offered})
+        # Scoring needs the memory.
+        del queue, offered
+        batch.copies.keys.clear()
+        give_back_memory()
+        turn.check_stop()
+        return _finish(turn, batch, batch.pairs(method, vectors, model), revisions)
     except _Abandoned:
         return 0
 
@@ -115,7 +120,9 @@ def _save_indexes(turn: _Turn, batch: Batch, uncached: list[int]) -> None:
     keys = batch.copies.keys
     for ids in batches(sorted({*batch.taken, *uncached}), _ITEMS_PER_WRITE):
         recent = [batch.profiles[key] for key in ids if turn.keeps(batch.profiles[key])]
-        packed = [scoring.StoredProfile(p.id, p.published, batch.scored_among(p.id), pack(p)) for p in recent]
+        packed = [
+            scoring.StoredProfile(p.id, p.published, batch.scored_among(p.id), p.packed) for p in recent
+        ]
         gists = {p.id: (p.published, gist_of(p)) for p in map(batch.profiles.__getitem__, ids)}
         with turn.write() as db:
             replace_gists(db, gists)

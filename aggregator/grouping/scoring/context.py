@@ -41,8 +41,9 @@ class Context:
     """
 
     def __init__(self, window: Window, around: Likeness, chosen: Ints) -> None:
-        self._window, self._around, self._chosen = window, around, chosen
+        self._window = window
         ties = self._ties = _Ties(window)
+        self.particularity = _particularity(window, around, chosen, ties.strength)
         self._neighbourhoods = {
             "": _Neighbourhoods(window, around, chosen, ties.strength),
             "_in_time": _Neighbourhoods(window, around, chosen, ties.timely_strength),
@@ -63,9 +64,8 @@ class Context:
         self._pace = (lags.sum() + _USUAL_PAIRS * np.log1p(_USUAL_HOURS) / 3) / (len(lags) + _USUAL_PAIRS)
         self._by_feed = np.sort(cells_of(window.sources, np.arange(window.size)))
 
-    def signals(self, at: slice) -> Signals:
-        """For that part of the chosen pairs."""
-        pairs = self._around.where(self._chosen[at])
+    def signals(self, pairs: Likeness, at: slice) -> Signals:
+        """`pairs` are that part of the chosen ones."""
         ends, neighbours = pairs.ends(), self._neighbourhoods[""].totals
         signals = {
             **self._timing(pairs),
@@ -78,30 +78,6 @@ class Context:
             for suffix, family in families.items():
                 signals |= {name + suffix: values for name, values in family.signals(pairs, at).items()}
         return signals
-
-    def particularity(self) -> Floats:
-        """Low for a word that an item's neighbours all have: it names their subject, not this event.
-
-        It has a place for each of the window's words, filled in for those of the chosen pairs' items.
-        """
-        words, around = self._window.words, self._around
-        is_involved = np.zeros(words.size, bool)
-        is_involved[around.first[self._chosen]] = is_involved[around.second[self._chosen]] = True
-        rows = np.flatnonzero(is_involved)
-        strength = _of_all(around, self._ties.strength)
-        strength[strength <= _SLIGHT] = 0
-        graph = _as_graph(self._window, around, strength)
-        has = words.matrix(np.ones(len(words.columns), np.float32))
-        particularity = np.ones(len(words.columns), np.float32)
-
-        def fill(at: slice) -> None:
-            neighbours, own = graph[rows[at]], has[rows[at]]
-            among_neighbours = ((neighbours @ has).multiply(own) + own).sorted_indices().data - 1
-            of_all = np.repeat(neighbours.sum(axis=1) + 2, np.diff(own.indptr))
-            particularity[words.entries_of(rows[at])] -= among_neighbours / of_all
-
-        side_by_side(fill, slices(len(rows), _ROWS_AT_ONCE // 2))
-        return particularity
 
     def _timing(self, pairs: Likeness) -> Signals:
         ends, hours, strength = pairs.ends(), self._ties.hours(pairs), self._ties.strength(pairs)
@@ -198,6 +174,31 @@ class _Rivals:
             "near_best_in_source": ratio(own, self._best_in_source[at]),
             "better_matches": damped(self._better[at].astype(np.float32)),
         }
+
+
+def _particularity(window: Window, around: Likeness, chosen: Ints, measure: _Measure) -> Floats:
+    """Low for a word that an item's neighbours all have: it names their subject, not this event.
+
+    It has a place for each of the window's words, filled in for those of the chosen pairs' items.
+    """
+    words = window.words
+    is_involved = np.zeros(words.size, bool)
+    is_involved[around.first[chosen]] = is_involved[around.second[chosen]] = True
+    rows = np.flatnonzero(is_involved)
+    graph = _as_graph(window, around, _of_all(around, measure))
+    graph.data[graph.data <= _SLIGHT] = 0
+    graph.eliminate_zeros()
+    has = words.matrix(np.ones(len(words.columns), np.float32))
+    particularity = np.ones(len(words.columns), np.float32)
+
+    def fill(at: slice) -> None:
+        neighbours, own = graph[rows[at]], has[rows[at]]
+        among_neighbours = ((neighbours @ has).multiply(own) + own).sorted_indices().data - 1
+        of_all = np.repeat(neighbours.sum(axis=1) + 2, np.diff(own.indptr))
+        particularity[words.entries_of(rows[at])] -= among_neighbours / of_all
+
+    side_by_side(fill, slices(len(rows), _ROWS_AT_ONCE // 2))
+    return particularity
 
 
 def _of_all(around: Likeness, measure: Callable[[Likeness], NDArray[Any]]) -> NDArray[Any]:

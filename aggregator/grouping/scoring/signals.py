@@ -99,9 +99,11 @@ class Measured:
 def measure(window: Window, around: Likeness, chosen: Ints) -> Iterator[Measured]:
     """The chosen pairs, in parts that bound the memory. The others serve as their context."""
     context = Context(window, around, chosen)
-    particularity = context.particularity()
-    for at in slices(len(chosen), _PAIRS_AT_ONCE):
-        yield _measure_part(window, around.where(chosen[at]), context.signals(at), particularity)
+    pairs = around.where(chosen)
+    del around, chosen
+    for at in slices(len(pairs.first), _PAIRS_AT_ONCE):
+        part = pairs.where(at)
+        yield _measure_part(window, part, context.signals(part, at), context.particularity)
 
 
 def _measure_part(window: Window, pairs: Likeness, of_context: Signals, particularity: Floats) -> Measured:

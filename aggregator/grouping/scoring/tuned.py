@@ -24,6 +24,7 @@ _MOST_KEYS = 8
 def tuned_pairs(window: Window, new: Ints, model: Model) -> Iterator[Pair]:
     for measured in measure(window, *survey(window, new)):
         yield from _scored(window, measured, model)
+        del measured  # before the next is made
 
 
 def _scored(window: Window, measured: Measured, model: Model) -> Iterator[Pair]:
