@@ -14,11 +14,13 @@ from apscheduler.triggers.base import BaseTrigger
 from aggregator.background.failures import FAILURES_WHEN_STALLED, Failures
 from aggregator.background.turns import Task, Turn
 from aggregator.clock import utc_now
+from aggregator.processes.memory import give_back_memory
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 
 _LONGEST_PAUSE = timedelta(minutes=1)
 _HEARTBEAT = timedelta(seconds=2)
+_TIDYING = timedelta(seconds=30)
 _SILENCE_WHEN_DEAD = timedelta(seconds=30)
 
 
@@ -43,10 +45,11 @@ class Scheduler:
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self._ticker = BackgroundScheduler(
             timezone=UTC,
-            executors={"default": ThreadPoolExecutor(len(tasks) + 1)},
+            executors={"default": ThreadPoolExecutor(len(tasks) + 2)},
             job_defaults={"coalesce": True, "misfire_grace_time": None},
         )
         self._ticker.add_job(self._beat, _Every(_HEARTBEAT))
+        self._ticker.add_job(give_back_memory, _Every(_TIDYING))
         for task in tasks:
             self._ticker.add_job(self._run, _Every(task.every), [task], next_run_time=utc_now())
 

@@ -26,9 +26,8 @@ from aggregator.store.outputs import digests
 from aggregator.store.outputs.webhooks import webhooks_with_work
 from aggregator.store.topics.queue import users_awaiting_topics
 
-# Up to these, the work costs less than starting a process for it.
 _FEW_FEEDS = 8
-_FEW_ITEMS = 200
+_FEW_ITEMS = 200  # up to this, graphing them costs less than starting a process
 # Grouping waits for a large poll, and the link graph for grouping, but no longer than this.
 # That keeps memory down and batches large.
 _PATIENCE = timedelta(minutes=1)
@@ -37,18 +36,21 @@ _LONG_DEADLINES = dict.fromkeys(("poll", "mail", "group", "digest", "prune"), ti
 
 
 def _poll_load(db: Connection, _settings: Settings) -> Load:
+    return Load.HEAVY if _feeds_due(db) else Load.NONE
+
+
+def _feeds_due(db: Connection) -> int:
     now = utc_now()
-    due = len(feeds_let_through(db, feeds_to_poll(db, now), now))
-    return Load.HEAVY if due > _FEW_FEEDS else Load.LIGHT if due else Load.NONE
+    return len(feeds_let_through(db, feeds_to_poll(db, now), now))
 
 
 def _mail_load(db: Connection, _settings: Settings) -> Load:
     return Load.HEAVY if mailboxes_due(db, utc_now()) else Load.NONE
 
 
-def _group_load(db: Connection, settings: Settings) -> Load:
+def _group_load(db: Connection, _settings: Settings) -> Load:
     if _has_fresh_items_to_score(db):
-        return Load.NONE if _poll_load(db, settings) is Load.HEAVY else Load.HEAVY
+        return Load.NONE if _feeds_due(db) > _FEW_FEEDS else Load.HEAVY
     has_work = waiting_since(db) or users_with_unlinked(db) or users_awaiting_topics(db)
     return Load.HEAVY if has_work else Load.NONE
 
@@ -70,7 +72,7 @@ def _pages_load(db: Connection, settings: Settings) -> Load:
 
 
 def _icons_load(db: Connection, _settings: Settings) -> Load:
-    return Load.LIGHT if icons_due(db, utc_now(), 1) else Load.NONE
+    return Load.HEAVY if icons_due(db, utc_now(), 1) else Load.NONE
 
 
 def _digests_load(db: Connection, _settings: Settings) -> Load:

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from aggregator.briefing.coverage import coverage_of
 from aggregator.briefing.ranking import Reader, breadth, rank
-from aggregator.lazy import lazy
+from aggregator.briefing.taste import taste_for
 from aggregator.store.briefing import unread
 from aggregator.store.discovery.interests import own_weights
 from aggregator.store.engine.database import Connection
@@ -16,11 +15,6 @@ from aggregator.store.reading.stories import Story
 from aggregator.store.topics.stances import followed_topic_ids
 from aggregator.values.briefing import Pick, Report
 from aggregator.values.interests import Weights
-
-if TYPE_CHECKING:
-    from aggregator.briefing.taste import taste_for
-else:  # it brings in NumPy and WordNet
-    taste_for = lazy("aggregator.briefing.taste:taste_for")
 
 MOST_REPORTS = 15_000  # a week of seventy busy feeds
 _MOST_TASTED = 2000  # topics

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 from statistics import mode
+from sys import intern
 from typing import NamedTuple
 
 from aggregator.store.reading.stories import outlet_of
@@ -34,7 +35,7 @@ class Coverage:
 
     topic_id: int
     reports: list[Report]
-    sites: set[str]  # its independent outlets
+    sites: tuple[str, ...]  # its independent outlets. Thousands of sets would take megabytes.
     latest: int
     originals: int  # reports that are not copies
 
@@ -82,7 +83,9 @@ def _coverage(reports: list[Report], sites: Mapping[int, str]) -> Coverage:
             by_feed[report.subscription_id].append(sites[report.id])
     outlets = {mode(named) if len(named) > 1 else named[0] for named in by_feed.values()}
     latest = max(report.published for report in reports)
-    return Coverage(reports[0].topic_id, reports, outlets, latest, sum(map(len, by_feed.values())) or 1)
+    return Coverage(
+        reports[0].topic_id, reports, tuple(outlets), latest, sum(map(len, by_feed.values())) or 1
+    )
 
 
 def _site_finder(hosts: set[str]) -> Callable[[str], str]:
@@ -98,7 +101,7 @@ def _site_finder(hosts: set[str]) -> Callable[[str], str]:
 
 
 def _host(report: Report) -> str:
-    return outlet_of(report.url) or str(report.subscription_id)
+    return intern(outlet_of(report.url) or str(report.subscription_id))
 
 
 def _grouped(reports: Iterable[Report], key: Callable[[Report], int]) -> list[list[Report]]:

@@ -7,7 +7,7 @@ from lxml import etree
 
 from aggregator.feeds.content import plain_text
 from aggregator.search.words import words_of
-from aggregator.store.items.summaries import is_stand_in
+from aggregator.values.summaries import is_stand_in
 
 _READ = 12_000  # characters of HTML
 _ENOUGH, _LONGEST, _SENTENCE = 140, 320, 50

@@ -1,19 +1,13 @@
 """“More like this” and “less like this”, which set weights in the reader's profile."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from aggregator.briefing.taste import telling_words
 from aggregator.errors import InputError
-from aggregator.lazy import lazy
 from aggregator.store.discovery.interests import own_weights, remove_weight, set_weights
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import Entry
 from aggregator.values.interests import Weights, concept_key
-
-if TYPE_CHECKING:
-    from aggregator.briefing.taste import telling_words
-else:  # it brings in NumPy and WordNet
-    telling_words = lazy("aggregator.briefing.taste:telling_words")
 
 _WEIGHT = 0.5  # so that one shared word doubles or halves a score, and two have the full effect
 

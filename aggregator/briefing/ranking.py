@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
 from statistics import median
+from sys import intern
 from typing import NamedTuple
 
 from aggregator.briefing.coverage import HOUR, Coverage, coverage_of
@@ -69,12 +70,12 @@ def rank(topics: Sequence[Coverage], reader: Reader) -> list[Pick]:
     # After a holiday, yesterday's news has little more claim than last week's.
     half_life = max(24 * HOUR, median(newest - topic.latest for topic in topics))
     scores = {topic.topic_id: breadth(topic) for topic in topics}
-    reasons: dict[int, list[str]] = {topic.topic_id: [] for topic in topics}
+    reasons: dict[int, tuple[str, ...]] = dict.fromkeys(scores, ())
 
     def weigh(topic_id: int, factor: Factor) -> None:
         scores[topic_id] *= factor.times
         if factor.reason:
-            reasons[topic_id].append(factor.reason)
+            reasons[topic_id] += (factor.reason,)
 
     def place(topic: Coverage) -> tuple[bool, float, int]:
         return topic.topic_id not in reader.followed, -scores[topic.topic_id], -topic.topic_id
@@ -91,7 +92,7 @@ def rank(topics: Sequence[Coverage], reader: Reader) -> list[Pick]:
     ordered = sorted(topics, key=place)
     for topic_id, above in find_repeats(ordered[:_COMPARED], _CHECKED_FOR_REPEATS).items():
         weigh(topic_id, Factor(REPEAT, f"Lower: it is much like “{above.stories()[0].reports[0].title}”."))
-    return [_pick(topic, reader, reasons[topic.topic_id]) for topic in sorted(ordered, key=place)]
+    return [_pick(topic, reader, reasons.pop(topic.topic_id)) for topic in sorted(ordered, key=place)]
 
 
 def select(picks: Sequence[Pick], length: int) -> Selection:
@@ -133,7 +134,7 @@ def _turn(earlier: int) -> Factor:
     return Factor(1 / (1 + earlier / _TURNS_THAT_HALVE), reason)
 
 
-def _pick(topic: Coverage, reader: Reader, weighed: list[str]) -> Pick:
+def _pick(topic: Coverage, reader: Reader, weighed: Sequence[str]) -> Pick:
     followed = topic.topic_id in reader.followed
     reasons = ["You follow this topic." * followed, _carried(topic), *weighed]
     feeds = [report.subscription_id for report in topic.reports]
@@ -157,4 +158,4 @@ def _carried(topic: Coverage) -> str:
         text += f", in {topic.originals} reports"
     if copies := len(topic.reports) - topic.originals:
         text += f", not counting {copies} {'copy' if copies == 1 else 'copies'}"
-    return f"{text}."
+    return intern(f"{text}.")  # thousands of topics say the same

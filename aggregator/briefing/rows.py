@@ -8,7 +8,7 @@ from html import unescape
 from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.text.genres import Genre, genre_of
-from aggregator.lazy import lazy
+from aggregator.processes.aside import aside
 from aggregator.reading.scopes import Scope, seen_from
 from aggregator.store.engine.database import Connection
 from aggregator.store.links.item_pages import entry_contents
@@ -17,8 +17,8 @@ from aggregator.values.briefing import STORIES_LISTED, Pick
 
 if TYPE_CHECKING:
     from aggregator.briefing.openings import opening
-else:  # it brings in lxml
-    opening = lazy("aggregator.briefing.openings:opening")
+else:
+    opening = aside("aggregator.briefing.openings:opening")
 
 _ALWAYS_ON_SHOW, _MOST_ON_SHOW, _WIDELY_CARRIED = 2, 5, 3
 _BIG_TOPIC = 12  # stories

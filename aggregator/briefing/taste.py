@@ -1,12 +1,19 @@
 """What the reader's profile, which Discover keeps, makes of each topic. It only ever orders."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from aggregator.briefing.coverage import Coverage
 from aggregator.briefing.ranking import Factor
 from aggregator.discovery.ranking import blend
 from aggregator.discovery.reader_profile import ReaderProfile, Vocabulary, reader_profile
+from aggregator.processes.aside import aside
 from aggregator.store.engine.database import Connection
+
+if TYPE_CHECKING:
+    from aggregator.discovery.concepts import concepts_in
+else:
+    concepts_in = aside("aggregator.discovery.concepts:concepts_in")
 
 _HEADLINES = 6  # of a topic
 _OWN_REACH = 4  # the most that the reader's own weights multiply or divide a score by
@@ -25,9 +32,9 @@ def taste_for(
     attention: dict[int, float] = {}
     for entry, weight in profile.attended:
         attention.setdefault(entry.topic_id, weight)
-    vocabulary, found = Vocabulary(), {}
-    for topic in topics:
-        factors = _by_words(_shares(vocabulary, topic), profile) + _by_sites(topic, profile.own.sources)
+    found = {}
+    for topic, shares in zip(topics, _shares(topics), strict=True):
+        factors = _by_words(shares, profile) + _by_sites(topic, profile.own.sources)
         if attention.get(topic.topic_id) == 1:
             factors.append(Factor(1.4, "Higher: you starred one of its stories."))
         elif attention.get(topic.topic_id, 0) >= _OPENED:
@@ -45,10 +52,11 @@ def telling_words(headlines: Sequence[str]) -> list[str]:
     return [vocabulary.word_for(key) for key in sorted(total, key=lambda key: -total[key])[:_NAMED]]
 
 
-def _shares(vocabulary: Vocabulary, topic: Coverage) -> dict[str, float]:
-    """For each concept, the share of the topic's headlines that have it."""
-    vectors = vocabulary.vectors([(report.title, "") for report in topic.reports[-_HEADLINES:]])
-    return blend((dict.fromkeys(vector, 1), 1 / len(vectors)) for vector in vectors)
+def _shares(topics: Sequence[Coverage]) -> Iterator[dict[str, float]]:
+    """For each topic and concept, the share of the topic's headlines that have it."""
+    headlines = [[report.title for report in topic.reports[-_HEADLINES:]] for topic in topics]
+    for titles in concepts_in(headlines):
+        yield blend((dict.fromkeys(concepts, 1), 1 / len(titles)) for concepts in titles)
 
 
 def _by_words(shares: Mapping[str, float], profile: ReaderProfile) -> list[Factor]:

@@ -3,19 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from aggregator.discovery.ranking import blend, unit
-from aggregator.grouping.text.languages import ENGLISH, UNLISTED, detect, frequency
-from aggregator.grouping.text.terms import term_of, tokens
+from aggregator.processes.aside import aside
 from aggregator.store.discovery.interests import attention, own_weights
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import Entry, load_entries
 from aggregator.values.interests import Weights, site_of
 
+if TYPE_CHECKING:
+    from aggregator.discovery.concepts import Reading, read_items, read_phrase
+else:
+    read_items = aside("aggregator.discovery.concepts:read_items")
+    read_phrase = aside("aggregator.discovery.concepts:read_phrase")
+
 _LEARNED_CONCEPTS = 150
-_TITLE_LENGTH = 300
 _SUMMARY_WEIGHT = 0.5  # of a title word's
-_COMMONPLACE = 58  # the frequency of a word that says nothing of a subject
 _ITEMS_TO_TELL_BOILERPLATE = 4
 
 
@@ -36,11 +40,7 @@ class Vocabulary:
 
     def vectors(self, items: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         """For one feed's titles and summaries. What most summaries say and no title does is boilerplate."""
-        read = []
-        for title, summary in items:
-            parts = [[word.lower() for word in tokens(text)] for text in (title[:_TITLE_LENGTH], summary)]
-            language = detect(parts[0] + parts[1])
-            read.append([self._concepts(words, language) for words in parts])
+        read = [[self._concepts(part) for part in parts] for parts in read_items(items)]
         in_titles = {concept for title, _ in read for concept in title}
         counts = Counter(concept for _, summary in read for concept in summary if concept not in in_titles)
         often = max(len(items) / 2, _ITEMS_TO_TELL_BOILERPLATE)
@@ -54,23 +54,17 @@ class Vocabulary:
 
     def concepts_of(self, phrase: str) -> list[str]:
         """A typed word is too short to show its language, so it means what it meant in the items read."""
-        words = [word.lower() for word in tokens(phrase)]
+        words, readings = read_phrase(phrase)
         met = [concept for concept, seen in self.words.items() if not seen.keys().isdisjoint(words)]
-        return [*met, *self._concepts(words, ENGLISH), *self._concepts(words, detect(words))]
+        return [*met, *(concept for reading in readings for concept in self._concepts(reading))]
 
     def word_for(self, concept: str) -> str:
         return self.words[concept].most_common(1)[0][0]
 
-    def _concepts(self, words: list[str], language: int) -> dict[str, float]:
-        found = {}
-        for word in words:
-            term = term_of(word, language)
-            if term and not term.is_number:
-                concept = f"#{term.concepts[0]}" if term.concepts else term.stem
-                rarity = max(_COMMONPLACE - frequency(word, language), 1)
-                found[concept] = rarity / (_COMMONPLACE - UNLISTED)
-                self.words[concept][word] += 1
-        return found
+    def _concepts(self, reading: "Reading") -> dict[str, float]:
+        for word, concept, _ in reading:
+            self.words[concept][word] += 1
+        return {concept: rarity for _, concept, rarity in reading}
 
 
 def reader_profile(db: Connection, user_id: int) -> ReaderProfile:

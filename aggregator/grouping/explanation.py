@@ -1,16 +1,17 @@
 """A pair's stored evidence in words. It draws on the two items alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import isnan
 
 from aggregator.comsemrel import neighbourhood
+from aggregator.grouping.copies.checks import MIN_RESEMBLANCE, text_overlap
 from aggregator.grouping.documents import Document
 from aggregator.grouping.evidence import Clue, Evidence, unpack_evidence
 from aggregator.grouping.text.profiles import address_key, fields, language_of
 from aggregator.grouping.text.terms import Term, term_of
 from aggregator.values import Pair
+from aggregator.values.explanations import Explanation, Signal
 
 Reading = list[tuple[str, Term | None]]  # a document's words in order, with what each stands for
 
@@ -32,27 +33,6 @@ _LABELS = {
     Clue.CONTEXT: "Fit with the day's other news",
     Clue.DEVELOPMENT: "Signs of a later development",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Signal:
-    name: str
-    value: float
-    contribution: float
-
-
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    sentence: str
-    score: float
-    item_part: float = 0.0
-    link_part: float | None = None
-    words: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
-    relations: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
-    signals: tuple[Signal, ...] = ()
-    start: float = 0.0  # what the contributions are added to
 
 
 def explain(pair: Pair, first: Document, second: Document) -> Explanation:
@@ -77,6 +57,14 @@ def explain(pair: Pair, first: Document, second: Document) -> Explanation:
         tuple(Signal(_LABELS[clue], value, contribution) for clue, value, contribution in clues),
         evidence.start,
     )
+
+
+def explain_copy(pair: Pair, source: str) -> str:
+    """`source` is that of the other item."""
+    resemblance, containment = text_overlap(pair)
+    if resemblance >= MIN_RESEMBLANCE:
+        return f"It shares {resemblance:.0%} of its wording with the item from {source}."
+    return f"This or the item from {source} is an excerpt of the other ({containment:.0%})."
 
 
 def _read(document: Document) -> Reading:

@@ -14,6 +14,7 @@ _RECENT_ITEMS = 10
 _POLLS_PER_ITEM = 4
 _SLOWING = 1.2
 _JITTER = 0.1
+_MINUTE = timedelta(minutes=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,5 +60,12 @@ def interval_policy(settings: Settings) -> IntervalPolicy:
 
 
 def spread(now: datetime, wait: timedelta) -> datetime:
-    """A little after the wait, so that feeds do not fall due together."""
-    return now + wait * random.uniform(1, 1 + _JITTER)
+    """A little after the wait, so that feeds do not all fall due together.
+
+    It is on a whole minute where one is in reach, so that those of a minute share the process that polls.
+    """
+    earliest, latest = now + wait, now + wait * (1 + _JITTER)
+    minute = latest.replace(second=0, microsecond=0)
+    if minute < earliest:
+        return now + wait * random.uniform(1, 1 + _JITTER)
+    return minute - _MINUTE * random.randint(0, (minute - earliest) // _MINUTE)

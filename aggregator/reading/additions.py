@@ -10,6 +10,7 @@ from lxml import html
 from aggregator.feeds.content import plain_text
 from aggregator.grouping.text.languages import GERMAN, detect, frequency, is_stop_word
 from aggregator.grouping.text.terms import BREAKS, Term, term_of, tokens
+from aggregator.values.explanations import Report
 
 _SOURCES = 5
 _SENTENCES_EACH = 2
@@ -44,11 +45,6 @@ _LEANING = re.compile(
     r"|but|and|or|so|then|here|however|i|we|you|if you)\b",
     re.IGNORECASE,
 )
-
-
-class Report(NamedTuple):
-    title: str
-    content: str  # sanitised HTML
 
 
 class _Sentence(NamedTuple):

@@ -3,19 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from aggregator.crawling.link_graph import MAX_CITATIONS, address_key
 from aggregator.errors import InputError
 from aggregator.grouping.linkage import JOINING
 from aggregator.grouping.urls import canonical_url
 from aggregator.links.proximity import SAME_PARAGRAPH, SAME_SECTION, SAME_SENTENCE, link_proximity
-from aggregator.pages.blocks import content_links
+from aggregator.processes.aside import aside
 from aggregator.store.engine.database import Connection
 from aggregator.store.items.items import load_bodies
 from aggregator.store.links import neighbours
 from aggregator.store.links.item_pages import load_item_pages
 from aggregator.store.reading.stories import Story, get_story, load_stories
 from aggregator.values.citations import PlacedLink
+
+if TYPE_CHECKING:
+    from aggregator.pages.blocks import content_links
+else:
+    content_links = aside("aggregator.pages.blocks:content_links")
 
 SHOWN = 5
 _MOST_MEMBERS = 20

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from aggregator.grouping.documents import Document
 from aggregator.grouping.linkage import COPIES, JOINING
-from aggregator.lazy import lazy
+from aggregator.processes.aside import aside
 from aggregator.store.engine.database import Connection
 from aggregator.store.grouping.corrections import list_corrections
 from aggregator.store.grouping.members import members_by_item, members_by_story
@@ -18,15 +18,15 @@ from aggregator.store.reading.stories import Entry, Story, load_stories
 from aggregator.stories.documents import load_documents
 from aggregator.stories.plans import between_entries, latest_rulings
 from aggregator.values import Pair, PairKind
+from aggregator.values.explanations import Explanation
 
 if TYPE_CHECKING:
-    from aggregator.grouping.copies import checks
-    from aggregator.grouping.explanation import Explanation, explain
+    from aggregator.grouping.explanation import explain, explain_copy
     from aggregator.grouping.guards import veto
-else:  # these bring in NumPy, which lists and commands do without
-    checks = lazy("aggregator.grouping.copies.checks")
-    explain = lazy("aggregator.grouping.explanation:explain")
-    veto = lazy("aggregator.grouping.guards:veto")
+else:
+    explain = aside("aggregator.grouping.explanation:explain")
+    explain_copy = aside("aggregator.grouping.explanation:explain_copy")
+    veto = aside("aggregator.grouping.guards:veto")
 
 
 # A copy is a better reason than any report, and a merge a better one than a report too weak to join.
@@ -47,7 +47,7 @@ class Reason:
     label: Label
     sentence: str
     other_id: int | None = None  # the entry that it is compared with
-    explanation: "Explanation | None" = None
+    explanation: Explanation | None = None
     correction_id: int | None = None
     updated: bool = False  # its feed issued it again, changed
 
@@ -167,12 +167,7 @@ def _reason(cause: Pair | int, other: Entry, first: Document, second: Document) 
     if cause.kind is PairKind.SAME_TEXT and not cause.evidence:
         return Reason(Label.SAME_TEXT, f"It and the item from {other.source} copy one article.", other.id)
     if cause.kind is PairKind.SAME_TEXT:
-        resemblance, containment = checks.text_overlap(cause)
-        if resemblance >= checks.MIN_RESEMBLANCE:
-            sentence = f"It shares {resemblance:.0%} of its wording with the item from {other.source}."
-        else:
-            sentence = f"This or the item from {other.source} is an excerpt of the other ({containment:.0%})."
-        return Reason(Label.SAME_TEXT, sentence, other.id)
+        return Reason(Label.SAME_TEXT, explain_copy(cause, other.source), other.id)
     if not cause.evidence:  # none is kept for a score too low to join two items
         sentence = f"It scores only {cause.score:.2f} with the item from {other.source}, but "
         return Reason(Label.REPORT, sentence + "it fitted the story as a whole when it was placed.", other.id)

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from aggregator.grouping.documents import Document
-from aggregator.grouping.topics.explanation import common_ground
+from aggregator.processes.aside import aside
 from aggregator.store.engine.database import Connection
 from aggregator.store.reading.stories import Story
 from aggregator.store.topics.moves import list_moves
+
+if TYPE_CHECKING:
+    from aggregator.grouping.topics.explanation import common_ground
+else:
+    common_ground = aside("aggregator.grouping.topics.explanation:common_ground")
 
 _MOST_STORIES = 200
 

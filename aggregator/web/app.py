@@ -41,7 +41,7 @@ def create_app(
     app.exception_handler(RepeatError)(answer_again)
     found = walk_packages(routes.__path__, f"{routes.__name__}.")
     modules = [import_module(module.name) for module in found if not module.ispkg]
-    # Routers are tried in turn, and each is analysed when first tried, so the busiest goes first.
+    # Routes are tried in turn, so the busiest go first. `include_router` would keep a second copy of each.
     for module in sorted(modules, key=lambda module: module is not lists):
-        app.include_router(module.router)
+        app.router.routes.extend(module.router.routes)
     return app

@@ -40,7 +40,7 @@ def _briefing_and_topic(ours: Aggregator) -> dict[str, float]:
     with serving(ours) as server:
         if "<article" not in server.get("/briefing"):
             sys.exit("The briefing is empty. Is the store in the scratch folder days old?")
-        server.wait_for_rest()
+        server.wait_for_jobs()
         return {
             name: median(server.milliseconds(path) for _ in range(_REQUESTS // 10))
             for name, path in {"Briefing": "/briefing", "Topic's page": f"/topics/{topic}"}.items()
@@ -63,7 +63,7 @@ def _milliseconds(ours: Aggregator, paths: Mapping[str, str]) -> dict[str, float
         for path in paths.values():
             if server.get(path).count("<article") != PAGE_SIZE:
                 sys.exit(f"{path} does not show {PAGE_SIZE} stories")
-        server.wait_for_rest()
+        server.wait_for_jobs()
         paths = {**paths, _LEAST: "/healthz"}
         return {
             name: median(server.milliseconds(path) for _ in range(_REQUESTS)) for name, path in paths.items()

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import psutil
 
+from aggregator.processes import aside
 from comparison.programs import ENVIRONMENT, Aggregator
 
 _QUIET_SECONDS = 3.5  # longer than the pause between two looks for work
@@ -56,11 +57,24 @@ class Server:
         return total / 1e6
 
     def wait_for_rest(self) -> None:
+        """Until it has no child at all, which takes some minutes after a page that analyses text."""
+        self.wait_for_jobs()
+        while self._process.children():
+            psutil.wait_procs(self._process.children())
+            self.wait_for_jobs()
+
+    def wait_for_jobs(self) -> None:
         quiet_since = time.monotonic()
         while time.monotonic() - quiet_since < _QUIET_SECONDS:
-            if self._process.children() or self._process.cpu_percent(0.5) > 10:
+            if any(map(_runs_a_job, self._process.children())) or self._process.cpu_percent(0.5) > 10:
                 quiet_since = time.monotonic()
                 time.sleep(0.1)
+
+
+def _runs_a_job(child: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return aside.__name__ not in child.cmdline()
+    return False
 
 
 @contextmanager

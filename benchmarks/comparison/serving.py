@@ -26,7 +26,7 @@ def refresh(bench: Bench) -> Iterator[Row]:
         ours = bench.ours(feeds)
         ours.poll(feeds.items)
     with bench.feed_server(2 * ITEMS, days=6) as feeds, serving(ours) as server:
-        server.wait_for_rest()
+        server.wait_for_jobs()
         _browse(server, _PAGES_BETWEEN_CHECKS)
         idle, busy = _browse(server, 300), []
         server.post("/feeds/refresh")
@@ -55,8 +55,11 @@ def memory(bench: Bench) -> Iterator[Row]:
         ):
             server.get(path)
         server.post("/feeds/1/refresh")
+        server.wait_for_jobs()
+        reading = server.megabytes()
         server.wait_for_rest()
         yield compared("Memory at rest, all processes", server.megabytes(), 110, "limit", "MB", 1)
+    yield compared("Memory while someone reads, all processes", reading, 400, "limit", "MB", 1)
     yield compared("Memory at peak, all processes", peak, 400, "limit", "MB", 1)
 
 

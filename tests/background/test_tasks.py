@@ -33,12 +33,8 @@ def test_each_task_names_a_function_that_runs_with_what_it_is_offered(task, data
     task.run(database, settings, Event())
 
 
-def test_a_poll_gets_a_process_only_when_it_is_large(database, settings, make):
-    alice = make.user()
-    make.feed(alice)
-    assert load_of("poll", database, settings) is Load.LIGHT
-    for _ in range(20):
-        make.feed(alice)
+def test_even_a_small_poll_stays_out_of_the_server(database, settings, make):
+    make.feed(make.user())
     assert load_of("poll", database, settings) is Load.HEAVY
 
 

@@ -33,7 +33,8 @@ def test_errors_double_the_wait_up_to_a_day():
 def test_polls_are_spread_but_never_sooner_than_a_hint(hint, wait):
     times = {POLICY.next_poll(NOON, HOUR, hint) for _ in range(50)}
 
-    assert len(times) > 40
+    assert len(times) > 3
+    assert {(time.second, time.microsecond) for time in times} == {(0, 0)}
     assert NOON + wait <= min(times) <= max(times) <= NOON + wait * 1.1
 
 
@@ -41,7 +42,7 @@ def test_polls_are_spread_but_never_sooner_than_a_hint(hint, wait):
 def test_neither_a_hint_nor_spreading_goes_past_the_longest_interval(interval, hint):
     times = {POLICY.next_poll(NOON, interval, hint) for _ in range(50)}
 
-    assert len(times) > 40
+    assert len(times) > 10
     assert NOON + 5 * HOUR < min(times) <= max(times) <= NOON + 6 * HOUR
 
 
@@ -74,3 +75,8 @@ def test_freshness(headers, seconds):
 )
 def test_retry_after(headers, wait):
     assert retry_after(headers, NOON) == wait
+
+
+def test_a_wait_too_short_to_reach_a_whole_minute_is_kept():
+    now = NOON + MINUTE / 2
+    assert now + MINUTE <= IntervalPolicy(MINUTE, HOUR).next_poll(now, MINUTE) <= now + MINUTE * 1.1

@@ -10,6 +10,8 @@ from aggregator.background.tasks import TASKS
 from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
+from aggregator.processes.aside import calling_aside
+from aggregator.processes.memory import share_one_heap
 from aggregator.store.accounts.users import has_accounts
 from aggregator.web.access.gate import is_loopback
 from aggregator.web.app import create_app
@@ -25,6 +27,7 @@ def serve(
     port: Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.")] = None,
 ) -> None:
     """Run the site, and poll and group in the background."""
+    share_one_heap()
     call = invocation(context)
     settings, database = call.settings, call.database
     host = (host or settings.server.host).strip("[]")
@@ -52,7 +55,7 @@ def serve(
         # Once it has shut down, uvicorn raises the signal again for whichever handler it found.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, shut_down)
-        with scheduler:
+        with calling_aside(), scheduler:
             name = f"[{host}]" if ":" in host else host
             say(f"Aggregator is at http://{name}:{address.port}/")
             server.run([listener])

@@ -44,7 +44,7 @@ def unread_of_feeds(db: Connection, subscription_ids: Iterable[int], with_aside:
     return [
         Report._make(row)
         for batch in id_batches(subscription_ids)
-        for row in db.execute(reports.where(entries.c.subscription_id.in_(batch))).all()
+        for row in db.execute(reports.where(entries.c.subscription_id.in_(batch)))
     ]
 
 

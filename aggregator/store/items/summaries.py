@@ -1,14 +1,10 @@
-"""Telling a summary from what link-sharing sites put in its place."""
+"""Which items have no summary worth the name."""
 
 from sqlalchemy import func, or_
 
 from aggregator.store.tables.items import items
+from aggregator.values.summaries import STAND_INS
 
 _SHORTEST = 20  # less says too little to group by
-_STAND_INS = ("Article URL:", "Comments URL:", "submitted by /u/")
 
-LACKS_SUMMARY = or_(func.length(items.c.summary) < _SHORTEST, *map(items.c.summary.startswith, _STAND_INS))
-
-
-def is_stand_in(summary: str) -> bool:
-    return summary == "Comments" or summary.startswith(_STAND_INS)
+LACKS_SUMMARY = or_(func.length(items.c.summary) < _SHORTEST, *map(items.c.summary.startswith, STAND_INS))

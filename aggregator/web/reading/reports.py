@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from aggregator.lazy import lazy
+from aggregator.processes.aside import aside
 from aggregator.store.engine.database import Connection
 from aggregator.store.links.item_pages import entry_contents
 from aggregator.store.reading.stories import Entry, Story
+from aggregator.values.explanations import Report
 from aggregator.web.reading.articles import Article
 
 if TYPE_CHECKING:
-    from aggregator.reading import additions
-else:  # the server at rest does without NumPy and lxml
-    additions = lazy("aggregator.reading.additions")
+    from aggregator.reading.additions import additions
+else:
+    additions = aside("aggregator.reading.additions:additions")
 
 _LISTED = 30
 _COMPARED = 12
@@ -71,8 +72,8 @@ def what_others_add(
     if not others:
         return []
     contents = entry_contents(db, others)
-    found = additions.additions(
-        additions.Report(article.entry.title, str(article.html)),
-        {entry.id: additions.Report(entry.title, contents[entry.id]) for entry in others},
+    found = additions(
+        Report(article.entry.title, str(article.html)),
+        {entry.id: Report(entry.title, contents[entry.id]) for entry in others},
     )
     return [(entry, found[entry.id]) for entry in others if entry.id in found]

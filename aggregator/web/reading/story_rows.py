@@ -9,9 +9,9 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from aggregator.store.items.summaries import is_stand_in
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
+from aggregator.values.summaries import is_stand_in
 from aggregator.web.reading.story_lists import Origin, scope_query, topic_list_path
 from aggregator.web.reading.topic_paths import TopicPath
 from aggregator.web.wording import others_label, others_names

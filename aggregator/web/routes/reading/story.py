@@ -9,6 +9,7 @@ from aggregator.api.dependencies import AppDatabase, AppSettings
 from aggregator.clock import utc_now
 from aggregator.errors import FetchError, InputError, StorageError
 from aggregator.lazy import lazy
+from aggregator.reading.related import related_to_story
 from aggregator.store.engine.database import Connection
 from aggregator.store.engine.shares import of_users
 from aggregator.store.outputs.destinations import list_savers
@@ -30,10 +31,8 @@ from aggregator.web.rendering import redirect, render
 
 if TYPE_CHECKING:
     from aggregator.crawling.full_text import fetch_full_text_of
-    from aggregator.reading.related import related_to_story
 else:  # the server at rest does without httpx and lxml
     fetch_full_text_of = lazy("aggregator.crawling.full_text:fetch_full_text_of")
-    related_to_story = lazy("aggregator.reading.related:related_to_story")
 
 router = APIRouter()
 

@@ -1,12 +1,11 @@
 """A topic's page, and reading, following or muting the whole of it."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from aggregator.api.dependencies import AppDatabase
 from aggregator.clock import utc_now
-from aggregator.lazy import lazy
 from aggregator.reading.source_names import short_feed_name
 from aggregator.store.reading.stories import load_stories, newest_entry_id
 from aggregator.store.reading.views import Cursor
@@ -14,6 +13,7 @@ from aggregator.store.topics.contents import topic_coverage
 from aggregator.store.topics.membership import current_topic_id
 from aggregator.topics import outline
 from aggregator.topics.reading import mark_topic_read
+from aggregator.topics.reasons import explain_topic
 from aggregator.topics.stances import set_stance
 from aggregator.topics.summaries import summarise
 from aggregator.values.topics import Stance
@@ -25,11 +25,6 @@ from aggregator.web.reading.topic_paths import Order, TopicPath
 from aggregator.web.reading.undo import offer_undo
 from aggregator.web.rendering import redirect, render
 from aggregator.web.wording import plural
-
-if TYPE_CHECKING:
-    from aggregator.topics.reasons import explain_topic
-else:  # the server at rest does without NumPy
-    explain_topic = lazy("aggregator.topics.reasons:explain_topic")
 
 router = APIRouter()
 
