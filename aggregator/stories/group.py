@@ -9,7 +9,7 @@ from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
 from aggregator.store.grouping.scoring import count_waiting
-from aggregator.store.topics.queue import users_awaiting_topics
+from aggregator.store.topics.queue import count_items_awaiting_topics, users_awaiting_topics
 from aggregator.stories.analysis import Analyst
 from aggregator.stories.documents import load_documents
 from aggregator.stories.forming import form_waiting
@@ -33,11 +33,16 @@ def group_items(
 ) -> int:
     """Work, or wait for another worker, until all is grouped. Returns how many items were scored here."""
     stop = stop or Event()
-    done = 0
+    done = most_left = 0
     while not stop.is_set():
         with database.read() as db:
             waiting = count_waiting(db)
         form_waiting(database, stop)
+        if progress:
+            with database.read() as db:
+                unjudged = count_items_awaiting_topics(db)
+            most_left = max(most_left, waiting + unjudged)
+            progress(most_left - waiting - unjudged // 2, most_left)  # an item with no topic yet is half done
         if not waiting:
             with database.read() as db:
                 users = users_awaiting_topics(db)
@@ -45,8 +50,6 @@ def group_items(
                 break
             form_topics(database, users, load_documents, stop)
             continue
-        if progress:
-            progress(done, done + waiting)
         # The lease only saves work: two workers that score at once still cannot split a story.
         with leased(database, settings, "scoring") as granted:
             if granted:

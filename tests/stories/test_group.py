@@ -71,6 +71,14 @@ def test_small_batches_give_the_same_stories(room, monkeypatch):
     assert room.grouped() == [ids[::2], ids[1::2]]
 
 
+def test_progress_moves_with_scoring_and_then_with_topics(room):
+    for report in (*FERRY[:2], *COMET[:2]):
+        room.publish(report)
+    reports = []
+    group_items(room.database, room.settings, progress=lambda *counts: reports.append(counts))
+    assert reports == [(0, 4), (2, 4), (4, 4)]
+
+
 def test_years_later_a_copy_joins_and_a_report_does_not(room):
     original = room.publish(FERRY[0], url=ARTICLE)
     room.group()

@@ -41,6 +41,10 @@ def users_awaiting_topics(db: Connection) -> list[int]:
     return list(db.scalars(select(entries.c.user_id).where(AWAITS_TOPIC).distinct()))
 
 
+def count_items_awaiting_topics(db: Connection) -> int:
+    return db.scalar(select(func.count(entries.c.item_id.distinct())).where(AWAITS_TOPIC)) or 0
+
+
 def newest_awaiting_topics(db: Connection, user_id: int, limit: int) -> dict[int, datetime]:
     """The times of the stories of so many entries."""
     waiting = select(entries.c.story_id, entries.c.story_at).where(entries.c.user_id == user_id, AWAITS_TOPIC)
