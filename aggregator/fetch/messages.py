@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Self
 from urllib.parse import urljoin, urlsplit
@@ -119,8 +120,8 @@ class Reply:
 
     def holds_server_of(self, url: str, access: Access) -> bool:
         """Whether it is a 429 from that server itself: not from where it redirected, or a user's proxy."""
-        is_own = server_of(self.url) == server_of(url) and not access.proxy
-        return self.status == HTTPStatus.TOO_MANY_REQUESTS and is_own
+        is_refusal = self.status == HTTPStatus.TOO_MANY_REQUESTS and not access.proxy
+        return is_refusal and server_of(self.url) == server_of(url)
 
     def require_success(self) -> Self:
         if not self.ok:
@@ -129,6 +130,7 @@ class Reply:
         return self
 
 
+@lru_cache(1024)  # a poll asks for each feed's many times
 def host_of(url: str) -> str:
     try:
         return urlsplit(url).hostname or ""

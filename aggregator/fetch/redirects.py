@@ -20,7 +20,7 @@ def parse_url(address: str, base: httpx.URL | None = None) -> httpx.URL:
         if url.scheme not in ("http", "https"):
             raise LastingFetchError(f"{subject} does not begin with http:// or https://.")
         if url.host and 0 <= (url.port or 0) < 2**16:
-            return url.copy_with(fragment=None)
+            return url.copy_with(fragment=None) if "#" in str(url) else url  # a copy is parsed anew
     except (httpx.InvalidURL, ValueError):
         pass
     raise LastingFetchError(f"{subject} is not valid.")
@@ -29,7 +29,7 @@ def parse_url(address: str, base: httpx.URL | None = None) -> httpx.URL:
 class Trail:
     def __init__(self, request: Request) -> None:
         given = parse_url(request.url)
-        self.url = given.copy_with(userinfo=b"")
+        self.url = given.copy_with(userinfo=b"") if "@" in request.url else given
         self.moved_to = ""
         self.private = request.allow_private  # lost at the first public hop, and never regained
         self._request = request

@@ -33,9 +33,10 @@ def _seconds(text: str) -> timedelta:
 
 
 def _until(text: str, headers: Mapping[str, str], now: datetime) -> timedelta:
+    if not (moment := http_date(text)):
+        return _NO_TIME
     # Measured on the server's clock, which may differ from ours.
-    moment, sent = http_date(text), http_date(headers.get("date", ""))
-    return max(_NO_TIME, moment - (sent or now)) if moment else _NO_TIME
+    return max(_NO_TIME, moment - (http_date(headers.get("date", "")) or now))
 
 
 def http_date(text: str) -> datetime | None:

@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING
 
 from aggregator.errors import FetchError, StorageError
 from aggregator.lazy import lazy
-from aggregator.library.access import may_fetch_private
 from aggregator.polling.interval import interval_policy
 from aggregator.processes.pool import Pool
 from aggregator.settings import Settings
-from aggregator.store.accounts.users import User, get_user
 from aggregator.store.engine.database import Database
 from aggregator.store.engine.short_writes import in_short_writes
 from aggregator.store.feeds.mailboxes import (
@@ -27,8 +25,12 @@ from aggregator.store.feeds.mailboxes import (
 from aggregator.values.mail import Letters, MailAccount, Position
 
 if TYPE_CHECKING:
+    from aggregator.library.access import may_fetch_private
     from aggregator.newsletters.senders import deliver
-else:  # most polls have no letter to store
+    from aggregator.store.accounts.users import User, get_user
+else:  # most polls have no mailbox to check
+    may_fetch_private = lazy("aggregator.library.access:may_fetch_private")
+    get_user = lazy("aggregator.store.accounts.users:get_user")
     deliver = lazy("aggregator.newsletters.senders:deliver")
 
 log = logging.getLogger(__name__)
@@ -67,7 +69,7 @@ def collect_letters(
 
 
 def read_letters(
-    settings: Settings, user: User, account: MailAccount, position: Position, since: datetime, stop: Event
+    settings: Settings, user: "User", account: MailAccount, position: Position, since: datetime, stop: Event
 ) -> Letters:
     """Raises FetchError. When stopped, it gives none."""
     with Pool[Letters | FetchError]("aggregator.newsletters.mail_worker", 1, _failure) as pool:

@@ -13,13 +13,14 @@ from aggregator.store.engine.batches import batches
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.grouping.fingerprints import list_url_rules
 from aggregator.store.grouping.scoring import count_waiting, revisions, waiting_after
-from aggregator.stories.documents import load_documents
 from aggregator.values import Method
 
 if TYPE_CHECKING:
     from aggregator.grouping.text.profiles import Profile
     from aggregator.stories.analysis_worker import analyse_each
+    from aggregator.stories.documents import load_documents
 else:  # a poll that brings nothing needs no NumPy
+    load_documents = lazy("aggregator.stories.documents:load_documents")
     analyse_each = lazy("aggregator.stories.analysis_worker:analyse_each")
 
 FEWEST_FOR_CHILDREN = 2000  # fewer items are done before children have started and filled their caches

@@ -8,16 +8,19 @@ from aggregator.lazy import lazy
 from aggregator.processes.leases import leased
 from aggregator.settings import Settings
 from aggregator.store.engine.database import Database
+from aggregator.store.grouping.members import users_with_unlinked
 from aggregator.store.grouping.scoring import count_waiting
 from aggregator.store.topics.queue import count_items_awaiting_topics, users_awaiting_topics
 from aggregator.stories.analysis import Analyst
-from aggregator.stories.documents import load_documents
-from aggregator.stories.forming import form_waiting
 
 if TYPE_CHECKING:
+    from aggregator.stories.documents import load_documents
+    from aggregator.stories.forming import form_waiting
     from aggregator.stories.score_items import score_next_batch
     from aggregator.topics.forming import form_topics
-else:  # NumPy and SciPy wait until there is something to score
+else:  # most polls leave nothing to group
+    load_documents = lazy("aggregator.stories.documents:load_documents")
+    form_waiting = lazy("aggregator.stories.forming:form_waiting")
     score_next_batch = lazy("aggregator.stories.score_items:score_next_batch")
     form_topics = lazy("aggregator.topics.forming:form_topics")
 
@@ -36,8 +39,9 @@ def group_items(
     done = most_left = 0
     while not stop.is_set():
         with database.read() as db:
-            waiting = count_waiting(db)
-        form_waiting(database, stop)
+            waiting, unplaced = count_waiting(db), users_with_unlinked(db)
+        if unplaced:
+            form_waiting(database, stop)
         if progress:
             with database.read() as db:
                 unjudged = count_items_awaiting_topics(db)

@@ -38,7 +38,7 @@ def test_help_lists_every_command_and_imports_none():
 def test_a_poll_with_nothing_to_do_loads_nothing_heavy(tmp_path):
     _, loaded = aggregator("--data-dir", tmp_path, "poll")
     assert "aggregator.polling.poll" in loaded
-    assert not loaded & HEAVY
+    assert not loaded & {*HEAVY, "aggregator.stories.forming", "aggregator.store.reading.stories"}
 
 
 def test_the_server_loads_nothing_heavy(tmp_path):

@@ -11,7 +11,6 @@ from aggregator.cli.invocation import invocation, new_app
 from aggregator.cli.output import say
 from aggregator.errors import InputError
 from aggregator.processes.aside import calling_aside
-from aggregator.processes.memory import share_one_heap
 from aggregator.store.accounts.users import has_accounts
 from aggregator.web.access.gate import is_loopback
 from aggregator.web.app import create_app
@@ -27,7 +26,6 @@ def serve(
     port: Annotated[int | None, typer.Option(metavar="N", min=0, max=65535, help="The port.")] = None,
 ) -> None:
     """Run the site, and poll and group in the background."""
-    share_one_heap()
     call = invocation(context)
     settings, database = call.settings, call.database
     host = (host or settings.server.host).strip("[]")
