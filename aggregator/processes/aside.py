@@ -7,13 +7,14 @@ imported. So the server has them in a child, which ends when nobody is reading.
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pkgutil import resolve_name
 
 from aggregator.processes.pool import Pool, answer_calls
 
 _IDLE_SECONDS = 180  # about the reading of a long article
+_PATIENCE_SECONDS = 10  # every reader's pages wait for the one child
 
 _Results = tuple[object, ...]  # one, or none if the call failed
 
@@ -21,31 +22,34 @@ _Results = tuple[object, ...]  # one, or none if the call failed
 class _Child:
     """Started by the first call, and again by the first after a pause."""
 
-    def __init__(self, idle_seconds: float) -> None:
-        self._idle_seconds = idle_seconds
+    def __init__(self, idle_seconds: float, patience_seconds: float) -> None:
+        self._idle_seconds, self._patience_seconds = idle_seconds, patience_seconds
         self._turn = threading.Lock()
         self._pool: Pool[_Results] | None = None
-        self._running = ExitStack()
         self._used_at = time.monotonic()
 
     def call(self, name: str, arguments: tuple[object, ...]) -> _Results:
         with self._turn:
             if not self._pool:
-                self._pool = self._running.enter_context(Pool[_Results](__name__, 1, lambda error: ()))
+                self._pool = Pool[_Results](__name__, 1, lambda error: ())
                 threading.Thread(target=self._end_when_idle, name="aside", daemon=True).start()
             try:
-                return self._pool.call(name, arguments).result()
+                return self._pool.call(name, arguments).result(self._patience_seconds)
+            except TimeoutError:
+                self.end()
+                return ()
             finally:
                 self._used_at = time.monotonic()
 
     def end(self) -> None:
-        self._running.close()
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.close()
 
     def _end_when_idle(self) -> None:
         while (left := self._used_at + self._idle_seconds - time.monotonic()) > 0 or self._turn.locked():
             time.sleep(max(left, 0.1))
         with self._turn:
-            self._pool = None
             self.end()
 
 
@@ -61,9 +65,11 @@ def aside(name: str) -> object:
 
 
 @contextmanager
-def calling_aside(idle_seconds: float = _IDLE_SECONDS) -> Iterator[None]:
+def calling_aside(
+    idle_seconds: float = _IDLE_SECONDS, patience_seconds: float = _PATIENCE_SECONDS
+) -> Iterator[None]:
     """Outside this block, such functions run in the calling process."""
-    _children.append(_Child(idle_seconds))
+    _children.append(_Child(idle_seconds, patience_seconds))
     try:
         yield
     finally:

@@ -33,6 +33,15 @@ def test_a_killed_child_costs_no_answer_and_is_replaced():
         assert process_id() not in (first, os.getpid())
 
 
+def test_a_frozen_child_costs_no_answer_and_is_replaced():
+    with calling_aside(patience_seconds=2):
+        first = eventually(lambda: (found := process_id()) != os.getpid() and found)
+        psutil.Process(first).suspend()
+        assert process_id() == os.getpid()
+        assert not psutil.pid_exists(first)
+        eventually(lambda: process_id() != os.getpid())
+
+
 def test_an_error_reaches_the_caller_and_spares_the_child():
     with calling_aside():
         child = process_id()
