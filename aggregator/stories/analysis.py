@@ -28,6 +28,7 @@ _MAX_CHILDREN = 4
 _ITEMS_PER_CALL = 100
 _CALLS_PER_CHILD = 6  # that may wait, each holding its items' texts
 _MOST_AHEAD = 50_000
+_GLANCE_SECONDS = 0.1
 
 Analysed = tuple["Profile", Sequence[int]]  # with its fingerprints
 _Answers = dict[int, Analysed]
@@ -69,13 +70,16 @@ class Analyst:
         if self._has_children_for(len(unbegun)):
             for some in batches(unbegun, _ITEMS_PER_CALL):
                 check_stop()
-                if not self._room():
-                    wait(self._unanswered, return_when=FIRST_COMPLETED)
+                while not self._room():
+                    self._await_an_answer(check_stop)
                 self._begin(db, some)
         for some in batches(sorted(current), _ITEMS_PER_CALL):
             check_stop()
+            while not all(self._begun[key].call.done() for key in some if key in self._begun):
+                self._await_an_answer(check_stop)
             yield from self._finish(db, some)
-        wait(self._unanswered)  # for a later batch
+        while self._unanswered:  # for a later batch
+            self._await_an_answer(check_stop)
         self.close()  # scoring needs the memory
 
     def close(self) -> None:
@@ -89,6 +93,10 @@ class Analyst:
     def _room(self) -> int:
         self._unanswered = {call for call in self._unanswered if not call.done()}
         return _CALLS_PER_CHILD * self._children - len(self._unanswered)
+
+    def _await_an_answer(self, check_stop: Callable[[], None]) -> None:
+        self._unanswered = wait(self._unanswered, _GLANCE_SECONDS, FIRST_COMPLETED).not_done
+        check_stop()
 
     def _begin(self, db: Connection, ids: list[int]) -> None:
         self._pool = self._pool or Pool("aggregator.stories.analysis_worker", self._children, lambda _: {})

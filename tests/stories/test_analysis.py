@@ -1,6 +1,8 @@
 import subprocess
 from contextlib import closing
+from threading import Event, Timer
 
+import psutil
 import pytest
 
 from aggregator.stories import analysis
@@ -8,6 +10,7 @@ from aggregator.stories.analysis import Analyst
 from aggregator.stories.group import group_items
 from aggregator.values import Method
 from tests.support.grouped_reports import CHOIR, COMET, FERRY, ReadingRoom
+from tests.support.workers import eventually
 
 
 @pytest.fixture
@@ -53,6 +56,19 @@ def test_children_give_what_one_process_would(room, children, die):
 
     assert analysed(room, Analyst(Method.TUNED, cores=2), ids) == alone
     assert children and all(child.poll() is not None for child in children)
+
+
+def test_a_frozen_child_does_not_keep_grouping_from_stopping(room, children):
+    for report in FERRY + COMET:
+        room.publish(report)
+    stop = Event()
+    with closing(Analyst(Method.TUNED, cores=2)) as analyst:
+        analyst.get_ahead(room.database)
+        eventually(lambda: children)
+        psutil.Process(children[0].pid).suspend()
+        Timer(0.5, stop.set).start()
+        assert group_items(room.database, room.settings, stop, analyst=analyst) == 0
+    assert all(child.poll() is not None for child in children)
 
 
 def test_a_few_items_start_no_child(room, children):
