@@ -16,7 +16,7 @@ from aggregator.store.briefing.unread import any_dealt_with, last_starred_at, st
 from aggregator.store.discovery.interests import own_weights
 from aggregator.store.engine.database import Connection, Database
 from aggregator.store.feeds.sidebar import SidebarFeed, sidebar_feeds
-from aggregator.store.reading.progress import count_unplaced
+from aggregator.store.reading.progress import count_awaiting_topics, count_unplaced
 from aggregator.store.reading.stories import Story, newest_entry_id
 from aggregator.store.reading.views import View, count_arrivals, list_stories
 from aggregator.store.topics.queue import newest_awaiting_topics
@@ -26,6 +26,7 @@ from aggregator.values.briefing import Edition, Pick
 HELD = timedelta(hours=3)
 _REUSED = timedelta(minutes=2)  # while nobody has begun it and nothing seems to have changed
 _KEPT_TOPICS = 400
+_UNGROUPED_SHARE = 0.1  # of the unread stories, past which the biggest news may be missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +51,16 @@ class Briefing:
 def open_briefing(
     database: Database, user: User, folder_id: int | None, now: datetime, *, stay: bool = False
 ) -> Briefing:
-    """The one that is being read, else a new one. With `stay`, even a finished one is not replaced."""
+    """The one that is being read, else a new one. With `stay`, even a finished one is not replaced.
+
+    One that was made while grouping was far behind holds only until it has caught up.
+    """
     with database.read() as db:
         feeds = _feeds(db, user.id, folder_id)
         basis, newest = _basis(db, user.id, feeds), newest_entry_id(db, user.id)
-        if edition := load_edition(db, user.id, folder_id):
+        is_provisional = _grouping_is_behind(db, user)
+        edition = load_edition(db, user.id, folder_id)
+        if edition and (is_provisional or not edition.is_provisional):
             kept, age = _as_it_stands(db, user, folder_id, feeds, edition), now - edition.made_at
             if kept.is_begun:
                 holds = age < HELD and (stay or not kept.is_finished or not kept.arrived)
@@ -64,7 +70,8 @@ def open_briefing(
                 return kept
         oldest = list_stories(db, user.id, View(folder_id=folder_id, oldest_first=True), limit=1).stories
         picks = rank_unread(db, user.id, None if folder_id is None else [folder_id])
-        edition = Edition(_worth_keeping(picks), newest, basis, now, oldest[0].at if oldest else None)
+        since = oldest[0].at if oldest else None
+        edition = Edition(_worth_keeping(picks), newest, basis, now, since, is_provisional)
         briefing = _as_it_stands(db, user, folder_id, feeds, edition)
     with database.write() as db:
         save_edition(db, user.id, folder_id, edition)
@@ -122,6 +129,13 @@ def _feeds(db: Connection, user_id: int, folder_id: int | None) -> list[SidebarF
     if folder_id is not None and not feeds:
         raise NotFoundError("You have no such folder.")
     return feeds
+
+
+def _grouping_is_behind(db: Connection, user: User) -> bool:
+    waiting = count_unplaced(db, user.id) + count_awaiting_topics(db, user.id)
+    if not (waiting and user.preferences.grouping):
+        return False
+    return waiting > _UNGROUPED_SHARE * sum(feed.unread_overall for feed in sidebar_feeds(db, user.id))
 
 
 def _basis(db: Connection, user_id: int, feeds: list[SidebarFeed]) -> str:

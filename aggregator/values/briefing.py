@@ -41,3 +41,4 @@ class Edition(NamedTuple):
     basis: str  # changes with whatever else it was made from
     made_at: datetime
     since: datetime | None  # the time of its oldest story
+    is_provisional: bool  # much of it had yet to be grouped

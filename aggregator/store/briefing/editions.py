@@ -9,11 +9,10 @@ from aggregator.values.briefing import Edition, Pick
 
 def load_edition(db: Connection, user_id: int, folder_id: int | None) -> Edition | None:
     row = db.execute(select(briefings).filter_by(user_id=user_id, folder_id=_key(folder_id))).first()
-    return (
-        Edition(list(map(Pick._make, row.picks)), row.up_to, row.basis, row.made_at, row.since)
-        if row
-        else None
-    )
+    if not row:
+        return None
+    picks = list(map(Pick._make, row.picks))
+    return Edition(picks, row.up_to, row.basis, row.made_at, row.since, row.is_provisional)
 
 
 def save_edition(db: Connection, user_id: int, folder_id: int | None, edition: Edition) -> None:

@@ -33,6 +33,6 @@ def count_unplaced(db: Connection, user_id: int) -> int:
     return db.scalar(_UNPLACED, {"user": user_id}) or 0
 
 
-def count_ungrouped(db: Connection, user_id: int) -> int:
-    """Entries that wait for their story, or after that for their topic."""
-    return count_unplaced(db, user_id) + (db.scalar(_AWAITING_TOPICS, {"user": user_id}) or 0)
+def count_awaiting_topics(db: Connection, user_id: int) -> int:
+    """Entries that are in their stories already."""
+    return db.scalar(_AWAITING_TOPICS, {"user": user_id}) or 0

@@ -1,6 +1,6 @@
 """The briefing that each user is reading, for all feeds or for a folder."""
 
-from sqlalchemy import JSON, Column, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Table, Text, false
 
 from aggregator.store.tables.base import Id, Time, belongs_to, metadata
 
@@ -14,4 +14,5 @@ briefings = Table(
     Column("up_to", Id, nullable=False),
     Column("basis", Text, nullable=False),
     Column("picks", JSON, nullable=False),
+    Column("is_provisional", Boolean, nullable=False, server_default=false()),
 )

@@ -9,7 +9,7 @@ from fastapi import Depends, Form, Query
 from aggregator.clock import utc_now
 from aggregator.store.accounts.users import User
 from aggregator.store.engine.database import Connection
-from aggregator.store.reading.progress import count_unfetched, count_ungrouped
+from aggregator.store.reading.progress import count_awaiting_topics, count_unfetched, count_unplaced
 from aggregator.store.reading.stories import Story
 from aggregator.store.reading.views import View
 from aggregator.web.paths import local_path
@@ -93,11 +93,16 @@ class Backlog(NamedTuple):
 
     unfetched: int  # feeds
     ungrouped: int  # items, listed singly only because grouping has not come to them yet
+    awaited: str  # what they wait for
 
 
 def count_backlog(db: Connection, user: User) -> Backlog:
-    ungrouped = count_ungrouped(db, user.id) if user.preferences.grouping else 0
-    return Backlog(count_unfetched(db, user.id, utc_now()), ungrouped)
+    unfetched = count_unfetched(db, user.id, utc_now())
+    if not user.preferences.grouping:
+        return Backlog(unfetched, 0, "")
+    if unplaced := count_unplaced(db, user.id):
+        return Backlog(unfetched, unplaced, "stories")
+    return Backlog(unfetched, count_awaiting_topics(db, user.id), "topics")
 
 
 def led_from_within(story: Story, view: View) -> Story:

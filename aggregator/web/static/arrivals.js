@@ -17,7 +17,7 @@ async function catchUp() {
   showStates(states);
   if (isWaitingForFirst && states.counts.all) return location.reload();
   if (fetching) showFetching(states.unfetched);
-  if (grouping) showGrouping(states.ungrouped);
+  if (grouping) showGrouping(states);
   if (arrivals) showArrivals(states);
 }
 
@@ -45,9 +45,10 @@ function showFetching(left) {
 }
 
 // Once it has finished, the list is drawn again, unless the reader has begun on it.
-function showGrouping(left) {
+function showGrouping({ ungrouped, awaited }) {
   if (!isWorking()) return;
-  if (left) return (grouping.querySelector("b").textContent = left);
+  grouping.querySelector("[data-awaited]").textContent = awaited;
+  if (ungrouped) return (grouping.querySelector("b").textContent = ungrouped);
   const [words, link] = grouping.children;
   words.textContent = "Grouping has finished.";
   link.textContent = "Show the stories";
