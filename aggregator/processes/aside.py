@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from pkgutil import resolve_name
 
+from aggregator.errors import AggregatorError
 from aggregator.processes.pool import Pool, answer_calls
 
 _IDLE_SECONDS = 180  # about the reading of a long article
@@ -25,21 +26,24 @@ class _Child:
     def __init__(self, idle_seconds: float, patience_seconds: float) -> None:
         self._idle_seconds, self._patience_seconds = idle_seconds, patience_seconds
         self._turn = threading.Lock()
-        self._pool: Pool[_Results] | None = None
+        self._pool: Pool[_Results | None] | None = None
         self._used_at = time.monotonic()
 
     def call(self, name: str, arguments: tuple[object, ...]) -> _Results:
         with self._turn:
             if not self._pool:
-                self._pool = Pool[_Results](__name__, 1, lambda error: ())
+                self._pool = Pool(__name__, 1, lambda error: None)
                 threading.Thread(target=self._end_when_idle, name="aside", daemon=True).start()
             try:
-                return self._pool.call(name, arguments).result(self._patience_seconds)
+                for _ in range(2):  # the child may have died since its last call
+                    results = self._pool.call(name, arguments).result(self._patience_seconds)
+                    if results is not None:
+                        return results
             except TimeoutError:
                 self.end()
-                return ()
             finally:
                 self._used_at = time.monotonic()
+        return ()
 
     def end(self) -> None:
         pool, self._pool = self._pool, None
@@ -78,6 +82,8 @@ def calling_aside(
 
 def _call(name: str, *arguments: object) -> object:
     results = _children[-1].call(name, arguments) if _children else ()
+    if results and isinstance(results[0], AggregatorError):
+        raise results[0]
     # Made again here, a failed call raises with its traceback, or succeeds if the child was at fault.
     return results[0] if results else resolve_name(name)(*arguments)
 
@@ -85,6 +91,8 @@ def _call(name: str, *arguments: object) -> object:
 def _answer(name: str, arguments: tuple[object, ...]) -> _Results:
     try:
         return (resolve_name(name)(*arguments),)
+    except AggregatorError as expected:
+        return (expected,)
     except Exception:
         return ()
 

@@ -4,6 +4,7 @@ import signal
 import psutil
 import pytest
 
+from aggregator.errors import InputError
 from aggregator.processes.aside import aside, calling_aside
 from tests.support.workers import eventually
 
@@ -29,7 +30,6 @@ def test_a_killed_child_costs_no_answer_and_is_replaced():
     with calling_aside():
         first = process_id()
         os.kill(first, signal.SIGKILL)
-        assert process_id() == os.getpid()
         assert process_id() not in (first, os.getpid())
 
 
@@ -40,6 +40,16 @@ def test_a_frozen_child_costs_no_answer_and_is_replaced():
         assert process_id() == os.getpid()
         assert not psutil.pid_exists(first)
         eventually(lambda: process_id() != os.getpid())
+
+
+def refuse():
+    raise InputError(os.getpid())
+
+
+def test_an_expected_error_is_not_met_again_in_the_caller():
+    with calling_aside(), pytest.raises(InputError) as refusal:
+        aside(f"{__name__}:refuse")()
+    assert refusal.value.args != (os.getpid(),)
 
 
 def test_an_error_reaches_the_caller_and_spares_the_child():
