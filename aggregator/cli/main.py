@@ -35,7 +35,7 @@ COMMANDS = {
     "restore": "Check a backup and put it in the database's place, keeping what it replaces.",
     "regroup": "Score and group stored items again. Read state, stars and corrections stay.",
     "corrections": "Correct stories, undo corrections, and export them as labels.",
-    "group": "Group a file of items into stories, as polling would. Needs no database.",
+    "group": "Group a file of items into stories and topics, as polling would. Needs no database.",
     "evaluate": "Score a labelled file's grouping at each strictness, and plot precision against recall.",
     "fit": "Fit the grouping's weights to labelled files.",
     "model": "The sentence model of the embeddings method.",

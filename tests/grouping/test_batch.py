@@ -12,7 +12,7 @@ from aggregator.grouping.explanation import explain
 from aggregator.grouping.linkage import BORDERLINE, form_stories
 from aggregator.grouping.scoring import candidates, context, grams, signals, weighing, words
 from aggregator.grouping.text.languages import ENGLISH
-from aggregator.grouping.text.profiles import analyse, pack, unpack
+from aggregator.grouping.text.profiles import analyse, unpack
 from aggregator.grouping.text.terms import term_of
 from aggregator.values import Link, Method, Pair, PairKind
 from tests.support.reports import BRIDGE, OTHER_NEWS, VOLCANO, day, document, pairs_of, score_of, stories_of
@@ -239,6 +239,6 @@ def test_a_profile_is_unpacked_only_by_the_version_and_method_that_can_use_it():
     facts = (first.id, first.source, first.published)
     for method in Method:
         profile = analyse(first, method)
-        assert unpack(pack(profile), *facts, method) == profile
-    assert unpack(pack(analyse(first)), *facts, Method.PUBLISHED) is None
-    assert unpack(b"\0\0" + pack(analyse(first))[2:], *facts) is None
+        assert unpack(profile.packed, *facts, method) == profile
+    assert unpack(analyse(first).packed, *facts, Method.PUBLISHED) is None
+    assert unpack(b"\0\0" + analyse(first).packed[2:], *facts) is None

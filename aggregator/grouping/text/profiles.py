@@ -197,10 +197,6 @@ def _pack_keys(keys: Sequence[int]) -> bytes:
     return struct.pack(f"<{len(keys)}I", *keys)
 
 
-def pack(profile: Profile) -> bytes:
-    return profile.packed
-
-
 def unpack(
     data: bytes, id: int, source: str, published: datetime, method: Method = Method.TUNED
 ) -> Profile | None:

@@ -48,7 +48,7 @@ function showFetching(left) {
 function showGrouping({ ungrouped, awaited }) {
   if (!isWorking()) return;
   grouping.querySelector("[data-awaited]").textContent = awaited;
-  if (ungrouped) return (grouping.querySelector("b").textContent = ungrouped);
+  if (ungrouped) return (grouping.querySelector("b").textContent = ungrouped.toLocaleString("en"));
   const [words, link] = grouping.children;
   words.textContent = "Grouping has finished.";
   link.textContent = "Show the stories";
