@@ -26,7 +26,8 @@ from aggregator.values.briefing import Edition, Pick
 HELD = timedelta(hours=3)
 _REUSED = timedelta(minutes=2)  # while nobody has begun it and nothing seems to have changed
 _KEPT_TOPICS = 400
-_UNGROUPED_SHARE = 0.1  # of the unread stories, past which the biggest news may be missing
+# With more items ungrouped than this, or this share of the unread stories, the biggest news may be missing.
+_MOST_UNGROUPED, _UNGROUPED_SHARE = 200, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,8 @@ def _grouping_is_behind(db: Connection, user: User) -> bool:
     waiting = count_unplaced(db, user.id) + count_awaiting_topics(db, user.id)
     if not (waiting and user.preferences.grouping):
         return False
-    return waiting > _UNGROUPED_SHARE * sum(feed.unread_overall for feed in sidebar_feeds(db, user.id))
+    unread = sum(feed.unread_overall for feed in sidebar_feeds(db, user.id))
+    return waiting > min(_MOST_UNGROUPED, _UNGROUPED_SHARE * unread)
 
 
 def _basis(db: Connection, user_id: int, feeds: list[SidebarFeed]) -> str:
