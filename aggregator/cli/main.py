@@ -95,6 +95,8 @@ def main() -> None:
     logging.getLogger("aggregator").setLevel(logging.INFO)
     # Our matrices are small: a pool of threads for each would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for pydantic's plugins would read every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     collect_garbage_rarely()
     share_one_heap()
     atexit.register(gc.freeze)

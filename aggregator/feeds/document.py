@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from aggregator.feeds.identity import Identity, distinct, identify
 from aggregator.values import FeedItem
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class ParsedFeed:
     title: str = ""
     site_url: str = ""
@@ -14,6 +15,11 @@ class ParsedFeed:
     ttl: timedelta | None = None  # how long the publisher asks readers to wait between polls
     items: tuple[FeedItem, ...] = ()
     built: datetime | None = None  # when the publisher says it last changed
+    # Its distinct items. Worked out here, so that the parsing processes do it and not the one that writes.
+    identified: list[tuple[FeedItem, Identity]] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.identified = [(item, identify(item, fingerprint)) for item, fingerprint in distinct(self.items)]
 
 
 @dataclass(frozen=True, slots=True)

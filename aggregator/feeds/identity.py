@@ -28,6 +28,12 @@ class Fingerprint(NamedTuple):
     text: int
 
 
+class Identity(NamedTuple):
+    fingerprint: Fingerprint
+    revision: int
+    written: int | None  # changes only when the publisher changes the item
+
+
 class _Guids(Enum):
     """When a rule may join two items whose guids differ."""
 
@@ -95,6 +101,18 @@ def fingerprint_of(item: FeedItem) -> Fingerprint:
         date=int(item.published.timestamp()) if item.published else 0,
         text=digest((item.text or item.image_url) + names),
     )
+
+
+def revision_of(item: FeedItem) -> int:
+    """A number that changes when anything shown of the item does."""
+    shown = (item.title, item.url, item.author, item.content, item.image_url, item.comments_url)
+    return digest("\n".join((*shown, *(f"{each.url} {each.type}" for each in item.enclosures))))
+
+
+def identify(item: FeedItem, fingerprint: Fingerprint) -> Identity:
+    written = item.written
+    as_written = digest("\n".join((written.title, written.details, *written.bodies))) if written else None
+    return Identity(fingerprint, revision_of(item), as_written)
 
 
 def distinct(items: Iterable[FeedItem]) -> list[tuple[FeedItem, Fingerprint]]:

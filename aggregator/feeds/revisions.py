@@ -10,7 +10,7 @@ from html import unescape
 import nh3
 
 from aggregator.feeds.characters import mend_text
-from aggregator.feeds.identity import digest
+from aggregator.feeds.identity import revision_of
 from aggregator.feeds.markup.allowed import DROPPED_WHOLE
 from aggregator.feeds.markup.html_cost import affordable
 from aggregator.values import FeedItem
@@ -21,18 +21,6 @@ _NOT_A_CONTAINER = re.compile(r"</?noscript\b[^<>]*>|<iframe\b[^<>]*/>", re.I)
 _MARKUP = re.compile(r"<a [^<>]*>[^<>]* \([\w.:-]+\)</a>|<[^<>]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _MOST_ADDED_LETTERS = 200  # by cleaning, as labels and captions
-
-
-def revision_of(item: FeedItem) -> int:
-    """A number that changes when anything shown of the item does."""
-    shown = (item.title, item.url, item.author, item.content, item.image_url, item.comments_url)
-    return digest("\n".join((*shown, *(f"{each.url} {each.type}" for each in item.enclosures))))
-
-
-def written_hash(item: FeedItem) -> int | None:
-    """A number that changes only when the publisher changes the item."""
-    written = item.written
-    return digest("\n".join((written.title, written.details, *written.bodies))) if written else None
 
 
 def says_the_same(stored: FeedItem, item: FeedItem) -> bool:

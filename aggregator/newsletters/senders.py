@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from aggregator.errors import NotFoundError
-from aggregator.feeds.identity import fingerprint_of
+from aggregator.feeds.identity import fingerprint_of, identify
 from aggregator.library.following import subscribe
 from aggregator.polling.ingest import add_new
 from aggregator.polling.recognising import sighting_of
@@ -36,7 +36,7 @@ def deliver(db: Connection, mailbox: Mailbox, letter: Letter, now: datetime) -> 
     fingerprint = fingerprint_of(letter.item)
     if has_sighted(db, feed_id, fingerprint.guid):
         return False
-    add_new(db, feed_id, [(letter.item, sighting_of(letter.item, fingerprint))], now)
+    add_new(db, feed_id, [(letter.item, sighting_of(identify(letter.item, fingerprint)))], now)
     return True
 
 

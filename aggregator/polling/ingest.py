@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from aggregator.feeds.document import ParsedFeed
-from aggregator.feeds.identity import distinct
 from aggregator.polling.arrivals import hand_out
 from aggregator.polling.recognising import edited_among, recognise, sighting_of
 from aggregator.store.engine.database import Connection
@@ -44,7 +43,8 @@ def ingest(db: Connection, feed_id: int, parsed: ParsedFeed, now: datetime) -> I
     edited = edited_among(
         db, [(items[new], known[old].sighting, listed[new]) for new, old in matched.items()]
     )
-    update_items(db, edited, now)
+    if edited:
+        update_items(db, edited, now)
     changed = {}
     for new, old in matched.items():
         before = known[old]
@@ -75,16 +75,15 @@ def add_new(db: Connection, feed_id: int, new: Sequence[tuple[FeedItem, Sighting
     dates = add_items(db, feed_id, [item for item, _ in new], now)
     if dates:
         for_subscribers(db, feed_id, partial(hand_out, db, feed_id, dates, followers(db, feed_id), now))
-    stored = zip(dates, new, strict=True)
-    add_sightings(db, feed_id, [sighting._replace(item_id=key) for key, (_, sighting) in stored])
+    add_sightings(db, feed_id, {key: sighting for key, (_, sighting) in zip(dates, new, strict=True)})
 
 
 def _compare(
     db: Connection, feed_id: int, parsed: ParsedFeed
 ) -> tuple[list[FeedItem], list[Sighting], list[Recorded], dict[int, int]]:
     """The distinct items, their sightings, the stored sightings, and which of those each item is."""
-    found = distinct(parsed.items)
-    items, listed = [item for item, _ in found], [sighting_of(*each) for each in found]
+    items = [item for item, _ in parsed.identified]
+    listed = [sighting_of(identity) for _, identity in parsed.identified]
     known = related_sightings(db, feed_id, [each.fingerprint for each in listed])
     return items, listed, known, recognise(db, items, listed, [each.sighting for each in known])
 

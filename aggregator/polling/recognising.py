@@ -4,22 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from aggregator import __version__
-from aggregator.feeds.identity import Fingerprint, match
-from aggregator.feeds.revisions import revision_of, says_the_same, written_hash
+from aggregator.feeds.identity import Fingerprint, Identity, match
+from aggregator.feeds.revisions import says_the_same
 from aggregator.store.engine.database import Connection
 from aggregator.store.items.items import load_items
 from aggregator.store.items.sightings import Sighting
 from aggregator.values import FeedItem
 
 
-def sighting_of(item: FeedItem, fingerprint: Fingerprint) -> Sighting:
-    return Sighting(None, fingerprint, revision_of(item), written_hash(item), __version__)
+def sighting_of(identity: Identity) -> Sighting:
+    return Sighting(None, *identity, __version__)
 
 
 def recognise(
     db: Connection, items: Sequence[FeedItem], listed: Sequence[Sighting], known: Sequence[Sighting]
 ) -> dict[int, int]:
     """For each item seen before, its position and that of the known one. `listed` describes `items`."""
+    if not known:
+        return {}
     # An item that is written as before has today's fingerprint, whatever cleaning made of it then.
     today = {each.written: each.fingerprint for each in listed if each.written}
     matched = match(

@@ -28,9 +28,12 @@ def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
     return batches(sorted(set(filter(possible_id, ids))))
 
 
-def insert_plain(db: Connection, table: Table, rows: Sequence[tuple[object, ...]]) -> None:
-    """Rows of every column, as the driver takes them. SQLAlchemy would double the cost of narrow ones."""
+def insert_plain(
+    db: Connection, table: Table, rows: Sequence[tuple[object, ...]], columns: Sequence[str] = ()
+) -> None:
+    """Rows of these columns, or of all, as the driver takes them. SQLAlchemy would double the cost."""
     if rows:
-        marks = ", ".join(["?" if db.dialect.paramstyle == "qmark" else "%s"] * len(table.c))
-        names = ", ".join(f'"{column.name}"' for column in table.c)
+        columns = columns or table.c.keys()
+        marks = ", ".join(["?" if db.dialect.paramstyle == "qmark" else "%s"] * len(columns))
+        names = ", ".join(f'"{name}"' for name in columns)
         db.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", rows)

@@ -14,6 +14,9 @@ from aggregator.store.tables.moves import moved_feeds
 from aggregator.store.tables.rules import rules
 from aggregator.store.tables.subscriptions import subscriptions
 
+_FOLLOWERS = select(subscriptions.c.user_id, subscriptions.c.id).where(
+    subscriptions.c.feed_id == bindparam("feed"), ~subscriptions.c.removed, ~subscriptions.c.paused
+)
 _RECENT = (
     select(items.c.id, items.c.published_at, items.c.url, items.c.title)
     .where(items.c.feed_id == bindparam("feed"))
@@ -41,10 +44,7 @@ _WITH_RULES_OR_IMPORTS = select(subscriptions.c.user_id).where(
 
 def followers(db: Connection, feed_id: int) -> list[tuple[int, int]]:
     """As (user, subscription), less those who have paused it."""
-    following = select(subscriptions.c.user_id, subscriptions.c.id).where(
-        subscriptions.c.feed_id == feed_id, ~subscriptions.c.removed, ~subscriptions.c.paused
-    )
-    return [(user_id, key) for user_id, key in db.execute(following)]
+    return [(user_id, key) for user_id, key in db.execute(_FOLLOWERS, {"feed": feed_id})]
 
 
 def missed_items(db: Connection, user_id: int, feed_id: int, among_newest: int) -> dict[int, datetime]:

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from isal import isal_zlib
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, exists, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
 
-from aggregator.store.engine.batches import id_batches
+from aggregator.store.engine.batches import id_batches, insert_plain
 from aggregator.store.engine.counters import take_ids
 from aggregator.store.items.categories import add_categories, replace_categories
 from aggregator.store.items.chapters import add_chapters, replace_chapters
@@ -22,6 +22,14 @@ SUMMARY_LENGTH = 280
 # A publisher's clock may run a little ahead of ours.
 CLOCK_SKEW = timedelta(minutes=10)
 _BODY = TypeAdapter(tuple[str, str, list[tuple[str, str]]])  # several times quicker than `json`
+_NEWEST = bindparam("newest", type_=feeds.c.last_item_at.type)
+_NOTE_NEWEST = (
+    update(feeds)
+    .where(
+        feeds.c.id == bindparam("feed"), or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < _NEWEST)
+    )
+    .values(last_item_at=_NEWEST)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +56,11 @@ def add_items(db: Connection, feed_id: int, new: Sequence[FeedItem], now: dateti
         for place, key in id_at.items()
     ]
     db.execute(insert(items), rows)
-    db.execute(insert(item_bodies), [{"item_id": key, "body": _pack(new[at])} for at, key in id_at.items()])
+    insert_plain(db, item_bodies, [(key, _pack(new[at])) for at, key in id_at.items()])
     index_items(db, [Indexed(key, new[at].title, new[at].text) for at, key in id_at.items()])
     add_categories(db, {key: new[at].categories for at, key in id_at.items()})
     add_chapters(db, {key: new[at] for at, key in id_at.items()})
-    newest = max(times)
-    is_newer = or_(feeds.c.last_item_at.is_(None), feeds.c.last_item_at < newest)
-    db.execute(update(feeds).where(feeds.c.id == feed_id, is_newer).values(last_item_at=newest))
+    db.execute(_NOTE_NEWEST, {"feed": feed_id, "newest": max(times)})
     return {id_at[place]: time for place, time in enumerate(times)}
 
 

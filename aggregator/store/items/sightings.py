@@ -1,17 +1,21 @@
 """The record of which items each feed has listed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, exists, insert, literal, or_, select, update
 
-from aggregator.store.engine.batches import batches, id_batches
+from aggregator.store.engine.batches import batches, id_batches, insert_plain
 from aggregator.store.tables.items import items
 from aggregator.store.tables.sightings import sightings
 
 _FIELDS = ("guid", "link", "title", "date", "text")
 _HISTORY = ("revision", "written", "version")
+_OF_FEED = select(*sightings.c[("id", "item_id", "left_at", *_HISTORY, *_FIELDS)]).where(
+    sightings.c.feed_id == bindparam("feed")
+)
+_ANY_OF_FEED, _LISTED = _OF_FEED.limit(1), _OF_FEED.where(sightings.c.left_at.is_(None))
 
 
 class Sighting(NamedTuple):
@@ -30,12 +34,10 @@ class Recorded(NamedTuple):
 
 def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[int]]) -> list[Recorded]:
     """What the feed listed last time, and older rows that share a field with the items now `listed`."""
-    of_feed = select(*sightings.c[("id", "item_id", "left_at", *_HISTORY, *_FIELDS)]).where(
-        sightings.c.feed_id == feed_id
-    )
-    if db.execute(of_feed.limit(1)).first() is None:
+    feed = {"feed": feed_id}
+    if db.execute(_ANY_OF_FEED, feed).first() is None:
         return []
-    rows = {row.id: row for row in db.execute(of_feed.where(sightings.c.left_at.is_(None)))}
+    rows = {row.id: row for row in db.execute(_LISTED, feed)}
     for batch in batches(listed):
         shares_a_field = or_(
             *(
@@ -43,8 +45,8 @@ def related_sightings(db: Connection, feed_id: int, listed: Sequence[Sequence[in
                 for at, name in enumerate(_FIELDS)
             )
         )
-        departed = of_feed.where(sightings.c.left_at.is_not(None), shares_a_field)
-        rows |= {row.id: row for row in db.execute(departed)}
+        departed = _OF_FEED.where(sightings.c.left_at.is_not(None), shares_a_field)
+        rows |= {row.id: row for row in db.execute(departed, feed)}
     return [
         Recorded(key, Sighting(item_id, tuple(fingerprint), revision, written, version), left_at is not None)
         for key, item_id, left_at, revision, written, version, *fingerprint in (
@@ -57,9 +59,9 @@ def has_sighted(db: Connection, feed_id: int, guid: int) -> bool:
     return bool(db.scalar(select(exists().where(sightings.c.feed_id == feed_id, sightings.c.guid == guid))))
 
 
-def add_sightings(db: Connection, feed_id: int, new: Sequence[Sighting]) -> None:
-    if new:
-        db.execute(insert(sightings), [{"feed_id": feed_id, **_columns(each)} for each in new])
+def add_sightings(db: Connection, feed_id: int, by_item: Mapping[int, Sighting]) -> None:
+    rows = [(feed_id, key, *fingerprint, *history) for key, (_, fingerprint, *history) in by_item.items()]
+    insert_plain(db, sightings, rows, ("feed_id", "item_id", *_FIELDS, *_HISTORY))
 
 
 def replace_sightings(db: Connection, changed: dict[int, Sighting]) -> None:

@@ -19,6 +19,15 @@ from aggregator.values import Showing
 
 # Unread stories gained, by subscription and by what its entry heads.
 Tally = Counter[tuple[int, int]]
+_ADJUST_COUNTS = (
+    update(subscriptions)
+    .where(subscriptions.c.id == bindparam("key"))
+    .values(
+        unread_overall=subscriptions.c.unread_overall + bindparam("overall"),
+        unread_in_folder=subscriptions.c.unread_in_folder + bindparam("folder"),
+        unread_in_feed=subscriptions.c.unread_in_feed + bindparam("feed"),
+    )
+)
 
 
 class _Member(NamedTuple):
@@ -95,16 +104,7 @@ def adjust_counts(db: Connection, tally: Tally) -> None:
         in_feed = in_folder + tally[subscription_id, Heads.FEED]
         changes.append({"key": subscription_id, "overall": overall, "folder": in_folder, "feed": in_feed})
     if changes:
-        statement = (
-            update(subscriptions)
-            .where(subscriptions.c.id == bindparam("key"))
-            .values(
-                unread_overall=subscriptions.c.unread_overall + bindparam("overall"),
-                unread_in_folder=subscriptions.c.unread_in_folder + bindparam("folder"),
-                unread_in_feed=subscriptions.c.unread_in_feed + bindparam("feed"),
-            )
-        )
-        db.execute(statement, changes)
+        db.execute(_ADJUST_COUNTS, changes)
 
 
 def _is_unread(members: Sequence[_Member], resurface: bool) -> bool:
