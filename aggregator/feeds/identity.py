@@ -230,4 +230,5 @@ def _on_one_day(one: Fingerprint, other: Fingerprint) -> bool:
 
 
 def digest(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) if text else 0
+    octets = text.encode(errors="surrogatepass")  # JSON can hold half an emoji
+    return int.from_bytes(blake2b(octets, digest_size=8).digest(), signed=True) if text else 0

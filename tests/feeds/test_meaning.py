@@ -83,6 +83,11 @@ def clean(html):
             "</div>",
             "<div><pre><code>a&lt;b</code></pre></div>",
         ),
+        (
+            '<div class="latex-rendered" data-attrs="{&quot;persistentExpression&quot;:&quot;a\\ud83d&quot;}"'
+            "></div>",
+            "<div><pre><code>a</code></pre></div>",
+        ),
     ],
     ids=lambda value: value[:30],
 )

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -5,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from aggregator.feeds.document import ParsedFeed
+from aggregator.feeds.parsing import parse_feed
 from aggregator.library.access import set_access
 from aggregator.polling.ingest import REMEMBERED_FOR, ingest
 from aggregator.search.terms import Term
@@ -139,3 +141,25 @@ def test_items_indexed_at_once_are_found_as_last_edited_and_a_failed_write_leave
         ingest(db, reader.feed_id, ParsedFeed(items=(WEIR,)), NOON)
     with database.read() as db:
         assert [found(db, word) for word in ("mill", "weir", "fair")] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("body", ["content_html", "content_text"])
+def test_half_an_emoji_in_any_field_of_a_json_feed_is_stored_once(reader, body):
+    half, page = "\ud83d", "https://example.org/mill"
+    item = {
+        **dict.fromkeys(("id", "title", "date_published", "date_modified"), f"Mill{half}"),
+        **dict.fromkeys(("url", "image"), page + half),
+        body: f'<h2 id="a{half}">Open{half}</h2><a href="#a{half}">Up</a><img src="/{half}" alt="{half}">',
+        "authors": [{"name": f"Desk{half}"}],
+        "tags": [f"Town{half}"],
+        "attachments": [{"url": f"{page}{half}.mp3", "mime_type": f"audio/mpeg{half}"}],
+    }
+    feed = {"title": f"Notes{half}", "home_page_url": page + half, "icon": page + half, "items": [item]}
+
+    for _ in range(2):
+        parsed = parse_feed(json.dumps(feed).encode(), "https://example.org/feed")
+        reader.poll(*parsed.items)
+
+    assert half not in parsed.title + parsed.site_url + parsed.icon_url
+    with reader.database.read() as db:
+        assert [entry.title for batch in every_entry(db, reader.user.id) for entry in batch] == ["Mill"]

@@ -9,6 +9,7 @@ from html import escape, unescape
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from aggregator.feeds.characters import without_controls
 from aggregator.feeds.markup.tree import empty
 
 _PREFIX = re.compile(r"<(\w{1,10}):math[\s>]")
@@ -79,7 +80,7 @@ def _tex_as_code(script: re.Match[str]) -> str:
 def _attribute_as_code(holder: re.Match[str]) -> str:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         tex = json.loads(unescape(holder[1]))["persistentExpression"]
-        return f"<div><pre><code>{escape(str(tex))}</code></pre>"
+        return f"<div><pre><code>{escape(without_controls(str(tex)))}</code></pre>"
     return holder[0]
 
 
