@@ -1,5 +1,6 @@
 """The briefing that is being read. Once it is begun its rows hold still, so that it has an end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import dropwhile
@@ -57,9 +58,10 @@ def open_briefing(
     One that was made while grouping was far behind holds only until it has caught up.
     """
     with database.read() as db:
-        feeds = _feeds(db, user.id, folder_id)
-        basis, newest = _basis(db, user.id, feeds), newest_entry_id(db, user.id)
-        is_provisional = _grouping_is_behind(db, user)
+        all_feeds, unplaced = sidebar_feeds(db, user.id), count_unplaced(db, user.id)
+        feeds = _in_folder(all_feeds, folder_id)
+        basis, newest = _basis(db, user.id, feeds, unplaced), newest_entry_id(db, user.id)
+        is_provisional = user.preferences.grouping and _grouping_is_behind(db, user.id, all_feeds, unplaced)
         edition = load_edition(db, user.id, folder_id)
         if edition and (is_provisional or not edition.is_provisional):
             kept, age = _as_it_stands(db, user, folder_id, feeds, edition), now - edition.made_at
@@ -125,23 +127,21 @@ def _as_it_stands(
     return Briefing(edition, folder_id, selection, set(unread), left_out, arrived, is_begun)
 
 
-def _feeds(db: Connection, user_id: int, folder_id: int | None) -> list[SidebarFeed]:
-    feeds = [feed for feed in sidebar_feeds(db, user_id) if folder_id in (None, feed.folder_id)]
+def _in_folder(all_feeds: Sequence[SidebarFeed], folder_id: int | None) -> list[SidebarFeed]:
+    feeds = [feed for feed in all_feeds if folder_id in (None, feed.folder_id)]
     if folder_id is not None and not feeds:
         raise NotFoundError("You have no such folder.")
     return feeds
 
 
-def _grouping_is_behind(db: Connection, user: User) -> bool:
-    waiting = count_unplaced(db, user.id) + count_awaiting_topics(db, user.id)
-    if not (waiting and user.preferences.grouping):
-        return False
-    unread = sum(feed.unread_overall for feed in sidebar_feeds(db, user.id))
+def _grouping_is_behind(db: Connection, user_id: int, feeds: Sequence[SidebarFeed], unplaced: int) -> bool:
+    waiting = unplaced + count_awaiting_topics(db, user_id)
+    unread = sum(feed.unread_overall for feed in feeds)
     return waiting > min(_MOST_UNGROUPED, _UNGROUPED_SHARE * unread)
 
 
-def _basis(db: Connection, user_id: int, feeds: list[SidebarFeed]) -> str:
+def _basis(db: Connection, user_id: int, feeds: list[SidebarFeed], unplaced: int) -> str:
     counts = sorted((feed.id, feed.unread_in_feed, feed.unread_overall) for feed in feeds)
     taste = own_weights(db, user_id), stances(db, user_id), last_starred_at(db, user_id)
-    grouping = count_unplaced(db, user_id), newest_awaiting_topics(db, user_id, 1)
+    grouping = unplaced, newest_awaiting_topics(db, user_id, 1)
     return f"{crc32(ascii((counts, taste, grouping)).encode()):x}"
