@@ -95,6 +95,10 @@ class Backlog(NamedTuple):
     ungrouped: int  # items, listed singly only because grouping has not come to them yet
     awaited: str  # what they wait for
 
+    @property
+    def is_fetching(self) -> bool:
+        return self.unfetched > 1
+
 
 def count_backlog(db: Connection, user: User) -> Backlog:
     unfetched = count_unfetched(db, user.id, utc_now())
